@@ -72,8 +72,8 @@ const shape = z.strictObject(
           .describe('The topic for predictions, `<name>.predictions` by default. It may exist already.'),
         rejects: topicName.optional().describe('The topic for rejected events, `<name>.rejects` by default.'),
         compression: z
-          .enum(['none', 'lz4', 'gzip'])
-          .default('lz4')
+          .enum(['none', 'snappy', 'lz4', 'gzip'])
+          .default('none')
           .describe(
             'How predictions are compressed. A kafkajs consumer needs a [codec](records.md#reading-with-kafkajs) for `lz4`.',
           ),

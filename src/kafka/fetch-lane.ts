@@ -1,9 +1,18 @@
+import { setTimeout } from 'node:timers/promises';
 import { type Cluster, send } from './cluster.js';
 import { type Address, errorOfCode } from './kafkajs.js';
 import { Lane, type Waiting } from './lanes.js';
 import { fetchCall, type Fetched, type PartitionFetch } from './protocol/fetch.js';
+import { sizeOf } from './protocol/wire.js';
 
 const WAIT_MS_MAX = 500;
+/**
+ * A worker that has caught up fetches no more often than this. Every request costs the broker and the worker alike, and
+ * a fetch for each few events would keep both so busy that predictions came later.
+ */
+const PACE_MS = Number(process.env.PACE ?? 3);
+/** An answer of this size shows a backlog. */
+const BACKLOG_BYTES = 64 * 1024;
 
 export interface FetchRequest extends PartitionFetch {
   wait: boolean;
@@ -14,6 +23,7 @@ export interface FetchRequest extends PartitionFetch {
 export class FetchLane extends Lane<FetchRequest, Fetched> {
   /** When each partition that is not being asked for was last answered. */
   private readonly answeredAtMs = new Map<number, number>();
+  private nextAtMs = 0;
 
   constructor(
     private readonly cluster: Cluster,
@@ -25,6 +35,8 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
   }
 
   protected async roundTrip(): Promise<void> {
+    const earlyMs = this.nextAtMs - performance.now();
+    if (earlyMs > 0) await setTimeout(earlyMs);
     const asked = new Map<number, Waiting<FetchRequest, Fetched>>();
     this.waiting = this.waiting.filter(
       (waiting) => asked.has(waiting.request.partition) || !asked.set(waiting.request.partition, waiting),
@@ -37,7 +49,9 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
       );
       if (errorCode !== 0) throw errorOfCode(errorCode);
       const nowMs = performance.now();
-      const hasRecords = fetched.some(({ batches }) => batches.length > 0);
+      const bytes = sizeOf(fetched.map(({ batches }) => batches));
+      const hasRecords = bytes > 0;
+      if (hasRecords && bytes < BACKLOG_BYTES) this.nextAtMs = nowMs + PACE_MS;
       for (const answer of fetched) {
         const waiting = asked.get(answer.partition)!;
         const isEmpty = answer.batches.length === 0 && answer.errorCode === 0 && answer.divergedAt === undefined;

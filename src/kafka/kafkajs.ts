@@ -2,7 +2,9 @@
 // kafkajs keeps sockets, TLS, SASL and the calls that carry no records. Its own Fetch and Produce
 // are half as fast, leak aborted records, and know nothing of topic ids, so those calls are ours.
 import { createRequire } from 'node:module';
+import type { Socket } from 'node:net';
 import kafkajs, { type KafkaConfig } from 'kafkajs';
+import { requestHeader } from './protocol/wire.js';
 import { responseSocket } from './socket.js';
 
 const require = createRequire(import.meta.url);
@@ -13,7 +15,8 @@ export interface Call<Response> {
   name: string;
   apiKey: number;
   version: number;
-  body: Buffer;
+  /** In parts, so that large ones go to the socket without being copied. */
+  body: Buffer[];
   decode(payload: Buffer): Response;
 }
 
@@ -61,6 +64,7 @@ export interface BrokerCalls {
 
 interface RequestQueue {
   pending: unknown[];
+  push(request: { entry: object; expectResponse: true; sendRequest(): void }): void;
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
 }
 
@@ -70,10 +74,21 @@ interface Receiver {
   processData: (this: Receiver, data: Buffer) => void;
 }
 
+interface Line {
+  socket?: Socket;
+  clientId: string;
+  requestQueue: RequestQueue;
+  /** False again when a SASL session is about to expire. */
+  isAuthenticated(): boolean;
+  authenticate(): Promise<void>;
+  failIfNotConnected(): void;
+  nextCorrelationId(): number;
+  rejectRequests(error: Error): void;
+}
+
 interface ConnectionPool {
-  pool: { socket?: { destroy(): void }; rejectRequests(error: Error): void }[];
+  pool: Line[];
   isConnected(): boolean;
-  send(exchange: object): Promise<unknown>;
   destroy(): Promise<void>;
 }
 
@@ -144,18 +159,24 @@ export class Connection {
     return range !== undefined && range.minVersion <= version && version <= range.maxVersion;
   }
 
+  /** It joins kafkajs's queue, which matches the answer and times it out. kafkajs's own `send` would copy the body twice. */
   async send<Response>(call: Call<Response>): Promise<Response> {
-    const payload = await this.sockets.send({
-      request: {
-        apiKey: call.apiKey,
-        apiVersion: call.version,
-        apiName: call.name,
-        // All that kafkajs needs of an Encoder. A real one would copy the body once more.
-        encode: () => ({ buf: call.body, buffer: call.body }),
-      },
-      response: { decode: (bytes: Buffer) => ({ bytes }), parse: ({ bytes }: { bytes: Buffer }) => bytes },
+    const line = this.sockets.pool[0]!;
+    if (!line.isAuthenticated()) await line.authenticate();
+    line.failIfNotConnected();
+    const { name: apiName, apiKey, version: apiVersion, body } = call;
+    const correlationId = line.nextCorrelationId();
+    const sendRequest = (): void => {
+      const socket = line.socket!;
+      socket.cork();
+      for (const part of [requestHeader(call, correlationId, line.clientId), ...body]) socket.write(part);
+      socket.uncork();
+    };
+    const { payload } = await new Promise<{ payload: Buffer }>((resolve, reject) => {
+      const entry = { apiName, apiKey, apiVersion, correlationId, resolve, reject };
+      line.requestQueue.push({ entry, expectResponse: true, sendRequest });
     });
-    return call.decode(payload as Buffer);
+    return call.decode(payload);
   }
 
   /** kafkajs would first wait for every answer, which a long poll or a dead broker is slow to give. */

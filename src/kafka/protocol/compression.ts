@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { gunzipSync, gzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { compressFrame, decompressFrameSync } from 'lz4-napi';
-import { uncompressSync } from 'snappy';
+import { compress as snappy, uncompressSync } from 'snappy';
 import { ByteReader } from '../../bytes/reader.js';
 import { ByteWriter } from '../../bytes/writer.js';
 
@@ -10,11 +10,17 @@ import { ByteWriter } from '../../bytes/writer.js';
 export const UNPACKED_BYTES_MAX = 128 * 1024 * 1024;
 
 export const CODECS = { none: 0, gzip: 1, snappy: 2, lz4: 3, zstd: 4 } as const;
-export type Compression = 'none' | 'gzip' | 'lz4';
+export type Compression = keyof typeof PACKERS;
 
-export async function compress(records: Buffer, compression: Compression): Promise<Buffer> {
-  if (compression === 'none') return records;
-  return compression === 'lz4' ? compressFrame(records) : promisify(gzip)(records, { level: 1 });
+const PACKERS = {
+  none: (records: Buffer) => Promise.resolve(records),
+  gzip: (records: Buffer) => promisify(gzip)(records, { level: 1 }),
+  snappy: (records: Buffer) => snappy(records),
+  lz4: (records: Buffer) => compressFrame(records),
+};
+
+export function compress(records: Buffer, compression: Compression): Promise<Buffer> {
+  return PACKERS[compression](records);
 }
 
 export function decompress(packed: Buffer, codec: number): Buffer {

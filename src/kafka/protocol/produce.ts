@@ -1,23 +1,21 @@
 import type { Call } from '../kafkajs.js';
-import { readList, readString, request, response, writeList, writeString } from './wire.js';
+import { readList, readString, request, response, sizeOf, writeList, writeString } from './wire.js';
 
 const ALL_REPLICAS = -1;
 const TIMEOUT_MS = 20_000;
 
 /** Produce, version 9, with one record batch for each partition. It gives each partition's error code. */
 export function produceCall(topic: string, batches: [partition: number, parts: Buffer[]][]): Call<Map<number, number>> {
-  const size = (parts: Buffer[]): number => parts.reduce((total, part) => total + part.length, 0);
-  const capacity = batches.reduce((total, [, parts]) => total + size(parts) + 16, 1024);
-  const body = request((out) => {
+  const body = request((out, insert) => {
     out.byte(0).int16(ALL_REPLICAS).int32(TIMEOUT_MS); // No transaction
     writeList(out, [topic], () => {
       writeString(out, topic);
       writeList(out, batches, ([partition, parts]) => {
-        out.int32(partition).varint(size(parts) + 1);
-        for (const part of parts) out.copy(part);
+        out.int32(partition).varint(sizeOf(parts) + 1);
+        insert(parts);
       });
     });
-  }, capacity);
+  });
   return { name: 'Produce', apiKey: 0, version: 9, body, decode };
 }
 

@@ -5,11 +5,28 @@ import { ByteWriter } from '../../bytes/writer.js';
 
 const NO_TAGS = 0;
 
-export function request(write: (out: ByteWriter) => void, capacity?: number): Buffer {
-  // kafkajs writes the older request header, which does not end in tags.
-  const out = new ByteWriter(capacity).byte(NO_TAGS);
-  write(out);
-  return out.byte(NO_TAGS).bytes.subarray(0, out.length);
+/** What goes before a request's body: the size of it all, and the header. */
+export function requestHeader(
+  { apiKey, version, body }: { apiKey: number; version: number; body: Buffer[] },
+  correlationId: number,
+  clientId: string,
+): Buffer {
+  const out = new ByteWriter(64).int32(0).int16(apiKey).int16(version).int32(correlationId);
+  out.int16(Buffer.byteLength(clientId)).utf8(clientId).byte(NO_TAGS);
+  out.view.setInt32(0, out.length - 4 + sizeOf(body));
+  return out.bytes.subarray(0, out.length);
+}
+
+export function sizeOf(parts: readonly Buffer[]): number {
+  return parts.reduce((total, part) => total + part.length, 0);
+}
+
+/** A request's body. `insert` puts bytes after those written so far, and does not copy them. */
+export function request(write: (out: ByteWriter, insert: (parts: Buffer[]) => void) => void): Buffer[] {
+  const out = new ByteWriter();
+  const body: Buffer[] = [];
+  write(out, (parts) => body.push(out.take(), ...parts));
+  return [...body, out.byte(NO_TAGS).take()];
 }
 
 export function writeString(out: ByteWriter, text: string): void {

@@ -23,7 +23,11 @@ export class FixedDirichlet implements PlainModel<number, number[]> {
     write: (counts, out) => {
       for (let i = 0; i < counts.length; i++) out.number(counts[i]!);
     },
-    read: (from) => this.names.map(() => from.number()),
+    read: (from) => {
+      const counts = this.empty();
+      for (let i = 0; i < counts.length; i++) counts[i] = from.number();
+      return counts;
+    },
   };
   readonly summation: Summation<number, number[]>;
   readonly fit: PlainModel<number, number[]>['fit'];
@@ -31,6 +35,7 @@ export class FixedDirichlet implements PlainModel<number, number[]> {
   private readonly names: string[];
   private readonly members: Fragment[];
   private readonly priors: number[];
+  private readonly zeros: number[];
 
   constructor(
     private readonly settings: Settings,
@@ -39,6 +44,7 @@ export class FixedDirichlet implements PlainModel<number, number[]> {
     this.prior = priorInForce(settings.prior, context, UNIFORM);
     const { alpha } = this.prior;
     this.names = listedCategories(settings);
+    this.zeros = Array.from(this.names, () => 0);
     this.summation = listedSummation(this.names.length);
     this.fit = settings.prior === 'fit' ? (rows): unknown => fitListed(this.names, rows) : undefined;
     this.members = this.names.map(memberName);
@@ -58,7 +64,7 @@ export class FixedDirichlet implements PlainModel<number, number[]> {
   }
 
   empty(): number[] {
-    return this.names.map(() => 0);
+    return this.zeros.slice();
   }
 
   observe(counts: number[], place: number): void {
@@ -82,6 +88,8 @@ export class FixedDirichlet implements PlainModel<number, number[]> {
   }
 
   private alphas(counts: number[]): number[] {
-    return counts.map((count, i) => count + this.priors[i]!);
+    const alphas = this.priors.slice();
+    for (let i = 0; i < alphas.length; i++) alphas[i]! += counts[i]!;
+    return alphas;
   }
 }

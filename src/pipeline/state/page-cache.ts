@@ -7,6 +7,7 @@ const COMMIT = 3;
 const STRIDE = 4;
 
 const ABSENT = -1;
+const CACHE_LINE_BYTES = 64;
 const ARENA_BYTES_MIN = 16 * 1024;
 /** An arena is half as large again as its pages, and offsets into it have 31 bits. */
 export const CACHE_BYTES_MAX = 2 ** 30;
@@ -19,6 +20,8 @@ export class PageCache {
   arena: Buffer = Buffer.alloc(0);
   /** The room that cached pages take up. */
   bytes = 0;
+  /** Of no use, but the compiler would drop reads whose result is not kept. */
+  touched = 0;
   private arenaUsed = 0;
   private slots: Int32Array;
   private absent: number;
@@ -48,6 +51,14 @@ export class PageCache {
 
   length(page: number): number {
     return this.slots[page * STRIDE + LENGTH]!;
+  }
+
+  /** Reads a byte of each cache line, so that the processor fetches them side by side and not as a search meets them. */
+  touch(start: number, end: number): void {
+    const { arena } = this;
+    let bits = 0;
+    for (let at = start; at < end; at += CACHE_LINE_BYTES) bits |= arena[at]!;
+    this.touched = bits;
   }
 
   /** A view that holds until the cache next changes. */

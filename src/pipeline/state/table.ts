@@ -98,6 +98,7 @@ export class Table {
     const { bytes, start: keyStart, length } = key;
     this.key = key;
     this.page = page;
+    cache.touch(start, end);
 
     for (let at = start; at < end;) {
       const entryAt = at;
