@@ -56,7 +56,7 @@ export class JsonWriter {
       names[i]!.writeTo(this.out);
       writeNumber(this.out, values[i]!);
     }
-    return this.closeObject(opening);
+    return this.closeObject(opening).advance();
   }
 
   /** An object that gives each weight's share of the total. */
@@ -66,15 +66,21 @@ export class JsonWriter {
       names[i]!.writeTo(this.out);
       writeProbability(this.out, weights[i]! / total);
     }
-    return this.closeObject(opening);
+    return this.closeObject(opening).advance();
+  }
+
+  /** Outside any template, starts a member that is an object. It gives what `closeObject` needs. */
+  openObject(name: Fragment): number {
+    name.writeTo(this.out);
+    return this.out.length;
   }
 
   /** Turns the first member's comma into a brace. */
-  private closeObject(opening: number): this {
+  closeObject(opening: number): this {
     if (this.out.length === opening) this.out.skip(1);
     this.out.bytes[opening] = OPEN_BRACE;
     this.out.byte(CLOSE_BRACE);
-    return this.advance();
+    return this;
   }
 
   /** Fills two blanks, each rounded by no more than 4e-5 of the width. */

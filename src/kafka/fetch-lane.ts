@@ -10,7 +10,7 @@ const WAIT_MS_MAX = 500;
  * A worker that has caught up fetches no more often than this. Every request costs the broker and the worker alike, and
  * a fetch for each few events would keep both so busy that predictions came later.
  */
-const PACE_MS = Number(process.env.PACE ?? 3);
+const PACE_MS = Number(process.env.PACE ?? 2);
 /** An answer of this size shows a backlog. */
 const BACKLOG_BYTES = 64 * 1024;
 
@@ -28,7 +28,7 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
   constructor(
     private readonly cluster: Cluster,
     private readonly broker: Address,
-    private readonly topic: string,
+    private readonly connection: string,
     private readonly topicId: string,
   ) {
     super();
@@ -44,14 +44,14 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
     const requests = [...asked.values()].map(({ request }) => request);
     const call = fetchCall(this.topicId, requests, this.waitMs(requests));
     try {
-      const { errorCode, fetched } = await this.cluster.use(this.broker, `fetch ${this.topic}`, (connection) =>
+      const { errorCode, fetched } = await this.cluster.use(this.broker, this.connection, (connection) =>
         send(connection, call),
       );
       if (errorCode !== 0) throw errorOfCode(errorCode);
       const nowMs = performance.now();
       const bytes = sizeOf(fetched.map(({ batches }) => batches));
       const hasRecords = bytes > 0;
-      if (hasRecords && bytes < BACKLOG_BYTES) this.nextAtMs = nowMs + PACE_MS;
+      if (hasRecords && bytes < BACKLOG_BYTES && requests.every(({ wait }) => wait)) this.nextAtMs = nowMs + PACE_MS;
       for (const answer of fetched) {
         const waiting = asked.get(answer.partition)!;
         const isEmpty = answer.batches.length === 0 && answer.errorCode === 0 && answer.divergedAt === undefined;

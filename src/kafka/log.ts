@@ -6,6 +6,7 @@ import {
   type FetchOptions,
   type Log,
   type Partition,
+  partitionName,
   type Position,
   positionAt,
   type Records,
@@ -31,6 +32,8 @@ export class KafkaLog implements Log {
   readonly cluster: Cluster;
   private readonly fetchLanes = new Lanes<FetchLane>();
   private readonly produceLanes = new Lanes<ProduceLane>();
+  /** Where each partition ended when it was last fetched. */
+  private readonly ends = new Map<string, number>();
 
   constructor(
     private readonly config: Config,
@@ -77,15 +80,19 @@ export class KafkaLog implements Log {
       // A leader that has been replaced would take records that it never got for a truncation.
       if (leader.epoch < from.epoch)
         throw new Outage(`the leader of partition ${partition} of ${topic} is out of date`);
-      const lane = this.fetchLanes.get(leader, from.topicId, () => new FetchLane(cluster, leader, topic, from.topicId));
+      // A task that is behind has its own way to the broker, or the long polls of idle ones would hold it up.
+      const waits = wait && from.offset >= (this.ends.get(partitionName(source)) ?? 0);
+      const name = `${waits ? 'poll' : 'fetch'} ${from.topicId}`;
+      const lane = this.fetchLanes.get(leader, name, () => new FetchLane(cluster, leader, name, from.topicId));
       const fetched = await lane.submit({
         partition,
         leaderEpoch: leader.epoch,
         from,
         bytesMax,
-        wait,
+        wait: waits,
         askedAtMs: performance.now(),
       });
+      this.ends.set(partitionName(source), fetched.end);
       if (fetched.errorCode === OFFSET_OUT_OF_RANGE) await this.explainOutOfRange(source, from);
       if (fetched.errorCode !== 0) throw errorOfCode(fetched.errorCode);
       if (fetched.divergedAt !== undefined) throw Gap.truncated(from, positionAt(from.topicId, fetched.divergedAt));

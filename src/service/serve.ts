@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import {
   concatMap,
@@ -19,6 +20,7 @@ import { partitionName } from '../pipeline/ports/log.js';
 import { waitOutOutages } from '../pipeline/ports/runtime.js';
 import type { Monitor } from '../pipeline/runner/monitor.js';
 import { Worker } from '../pipeline/runner/worker.js';
+import { RouteThread } from './route-thread.js';
 import { liveRuntime, type Services } from './services.js';
 
 const REDIS_CHECK_MS = 5000;
@@ -73,6 +75,7 @@ function atMost(ms: number, pending: Promise<unknown> | undefined): Promise<unkn
 class GroupWorker {
   private readonly worker: Worker;
   private readonly membership: Membership;
+  private readonly routeThread: RouteThread | undefined;
   private readonly committed = new Map<string, number>();
   private readonly leaving = new AbortController();
 
@@ -83,7 +86,8 @@ class GroupWorker {
     { monitor, onJoined }: Onlooker,
   ) {
     const { name, kafka } = plan.config;
-    this.worker = new Worker(plan, { ...liveRuntime(services, logger), monitor });
+    this.routeThread = availableParallelism() > 1 ? new RouteThread(logger) : undefined;
+    this.worker = new Worker(plan, { ...liveRuntime(services, logger), monitor, routeAside: this.routeThread?.route });
     this.membership = new Membership(services.log.cluster, {
       groupId: name,
       sessionMs: Math.round(1000 * kafka.sessionSeconds),
@@ -117,6 +121,7 @@ class GroupWorker {
   leave(): Promise<void> {
     this.leaving.abort();
     this.worker.abort();
+    this.routeThread?.stop();
     return this.membership.leave();
   }
 }

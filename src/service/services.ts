@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { asyncScheduler } from 'rxjs';
 import type { Config } from '../config/schema.js';
 import type { SchemaSource } from '../events/records/formats/format.js';
@@ -33,5 +34,5 @@ export async function withServices<Result>(
 }
 
 export function liveRuntime({ log, store, registry }: Services, logger: Logger): Runtime {
-  return { log, store, registry, logger, scheduler: asyncScheduler, uniqueId: randomUUID, runStudy: studyOnThread };
+  return { log, store, registry, logger, scheduler: asyncScheduler, uniqueId: randomUUID, runStudy: studyOnThread, letAppendsOut: () => setImmediate() };
 }

@@ -24,10 +24,10 @@ export class Comparison {
   private readonly errors: number;
 
   constructor(
-    private readonly control: Summary,
-    private readonly arm: Summary,
+    readonly control: Summary,
+    readonly arm: Summary,
     private readonly measure: Measure,
-    challengers: number,
+    readonly challengers: number,
   ) {
     const units = control.units + arm.units;
     const covariateSpread = control.covariateSpread + arm.covariateSpread;

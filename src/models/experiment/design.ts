@@ -1,6 +1,7 @@
 import { LIMITS } from '../../fields/limits.js';
 import { memo } from '../../math/memo.js';
 import { sequenceReach } from '../../math/sequence.js';
+import type { Comparison } from './comparison.js';
 import { phaseOf, type Shares, sharesOf } from './phase.js';
 import type { Layout } from './sample.js';
 import { type Metric, metricsOf, type Settings } from './settings.js';
@@ -18,6 +19,8 @@ export interface Measure {
   liveLayout: Layout | undefined;
   /** The confidence sequence, by how many arms are compared with the control. */
   reachAmong: (challengers: number) => (units: number) => number;
+  /** The last comparison of each arm, by its place. It stands until a unit matures, and most updates are of others. */
+  comparisons: Comparison[];
 }
 
 /** All that is fixed before an experiment's first unit. */
@@ -44,6 +47,7 @@ export function designOf(settings: Settings): Design {
       layout: { isAmount, hasCovariate: metric.covariate !== undefined },
       liveLayout: metric.window === undefined ? undefined : { isAmount, hasCovariate: false },
       reachAmong: memo((challengers) => sequenceReach(alpha / (peers * challengers), tunedFor)),
+      comparisons: [],
     };
   });
   return { control, phase: phaseOf(settings), measures, sharesOf: memo(sharesOf) };

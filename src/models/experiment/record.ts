@@ -1,14 +1,15 @@
 import { Fragment } from '../../bytes/fragment.js';
 import { BLANK, type JsonWriter, memberName, Template } from '../../bytes/json-writer.js';
+import { Passage } from '../../bytes/passage.js';
 import type { Interval } from '../../math/interval.js';
 import { memo } from '../../math/memo.js';
 import { type Beliefs, beliefsOf, NO_CONTEST } from './beliefs.js';
+import type { Comparison } from './comparison.js';
 import type { Design, Measure } from './design.js';
 import { Review } from './review.js';
 import type { Settings } from './settings.js';
-import { type Arm, type Phase, unitsIn } from './stats.js';
+import { type Cell, type Phase, unitsIn } from './stats.js';
 
-const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 /** A chance is published to this step, and never as certain. */
 const CHANCE_STEPS = 1e6;
@@ -33,20 +34,22 @@ const reached = memo((verdict: string) => new Template({ firstVerdict: { verdict
 
 const nameOf = memo(memberName);
 const quoted = memo((word: string) => new Fragment(JSON.stringify(word)));
+const DECISIONS = memberName('decisions');
+const METRICS = memberName('metrics');
+const VERDICT = memberName('verdict');
 
 /** Writes the members of a `PhaseResult`. */
 export class PhaseWriter {
   /** In the order in which the config lists the metrics. */
-  private readonly shown: { measure: Measure; beliefs: Beliefs }[];
+  private readonly metrics: MetricWriter[];
 
   constructor(
     private readonly design: Design,
     { metrics, level }: Settings,
   ) {
-    this.shown = Object.keys(metrics).map((name) => {
-      const measure = design.measures.find(({ metric }) => metric.name === name)!;
-      return { measure, beliefs: beliefsOf(measure, level) };
-    });
+    this.metrics = Object.keys(metrics).map(
+      (name) => new MetricWriter(design.measures.find(({ metric }) => metric.name === name)!, level),
+    );
   }
 
   write(phase: Phase, number: number, json: JsonWriter): void {
@@ -59,79 +62,79 @@ export class PhaseWriter {
       .probability(review.pValue);
     json.number(inSeveralArms).number(inSeveralArms / (inSeveralArms + unitsIn(phase)));
 
-    const control = review.arms[0]!;
-    const challengers = review.arms.slice(1);
-    const comparisons = challengers.map((arm) => this.design.measures.map((measure) => review.compare(arm, measure)));
-    const decisions = open('decisions', json);
-    challengers.forEach(({ name }, i) => {
-      nameOf(name).writeTo(out);
-      quoted(review.decide(comparisons[i]!)).writeTo(out);
-    });
-    close(decisions, json);
-
-    const metrics = open('metrics', json);
-    for (const { measure, beliefs } of this.shown) {
-      const { index } = measure;
-      const arms = open(measure.metric.name, json);
-      const base = control.cells[index]!.matured.summary;
-      writeArm(control, index, beliefs, json);
-      out.byte(CLOSE_BRACE);
-      challengers.forEach((arm, i) => {
-        const comparison = comparisons[i]![index]!;
-        const { matured, firstVerdict } = arm.cells[index]!;
-        const { difference, reach } = comparison;
-        const { chance, loss } = Number.isNaN(difference)
-          ? NO_CONTEST
-          : beliefs.contest(base, matured.summary, comparison);
-        const steps = Math.min(Math.max(Math.round(chance * CHANCE_STEPS), 1), CHANCE_STEPS - 1);
-        writeArm(arm, index, beliefs, json);
-        json
-          .begin(CONTEST)
-          .probability(steps / CHANCE_STEPS)
-          .probability(loss);
-        writeEstimate(
-          DIFFERENCE,
-          difference,
-          reach >= 0 ? { low: difference - reach, high: difference + reach } : undefined,
-          json,
-        );
-        writeEstimate(LIFT, comparison.lift, comparison.liftInterval(), json);
-        nameOf('verdict').writeTo(out);
-        quoted(review.isBlocked ? 'blocked' : comparison.verdict()).writeTo(out);
-        if (firstVerdict)
-          json
-            .begin(reached(firstVerdict.verdict))
-            .number(firstVerdict.time ?? NaN)
-            .number(firstVerdict.units);
-        else json.begin(NOT_REACHED);
-        out.byte(CLOSE_BRACE);
-      });
-      close(arms, json);
+    const decisions = json.openObject(DECISIONS);
+    for (let place = 1; place < review.arms.length; place++) {
+      nameOf(review.arms[place]!.name).writeTo(out);
+      quoted(review.decide(place)).writeTo(out);
     }
-    close(metrics, json);
+    json.closeObject(decisions);
+
+    const metrics = json.openObject(METRICS);
+    for (const metric of this.metrics) metric.write(review, json);
+    json.closeObject(metrics);
   }
 }
 
-/** Leaves the arm's object open. */
-function writeArm({ name, cells }: Arm, index: number, beliefs: Beliefs, json: JsonWriter): void {
-  const { live, matured } = cells[index]!;
-  nameOf(name).writeTo(json.out);
-  beliefs.write(live.summary, matured.summary, json);
+/** Writes one metric's arms. An update seldom changes more than one of them, so the costly parts are kept as text. */
+class MetricWriter {
+  private readonly name: Fragment;
+  private readonly beliefs: Beliefs;
+  /** By the arm's place. */
+  private readonly passages: { posterior: Passage; comparison: Passage }[] = [];
+
+  constructor(
+    private readonly measure: Measure,
+    level: number,
+  ) {
+    this.name = memberName(measure.metric.name);
+    this.beliefs = beliefsOf(measure, level);
+  }
+
+  write(review: Review, json: JsonWriter): void {
+    const { out } = json;
+    const arms = json.openObject(this.name);
+    for (let place = 0; place < review.arms.length; place++) {
+      const { name, cells } = review.arms[place]!;
+      const cell = cells[this.measure.index]!;
+      const passages = (this.passages[place] ??= { posterior: new Passage(), comparison: new Passage() });
+      nameOf(name).writeTo(out);
+      this.beliefs.writeLive(cell.live.summary, json);
+      passages.posterior.write(cell.matured.summary, json, this.beliefs.writeMatured);
+      if (place > 0) {
+        const comparison = review.compare(place, this.measure);
+        passages.comparison.write(comparison, json, this.writeComparison);
+        writeVerdicts(review.isBlocked ? 'blocked' : comparison.verdict(), cell, json);
+      }
+      out.byte(CLOSE_BRACE);
+    }
+    json.closeObject(arms);
+  }
+
+  private readonly writeComparison = (comparison: Comparison, json: JsonWriter): void => {
+    const { difference, reach } = comparison;
+    const { chance, loss } = Number.isNaN(difference) ? NO_CONTEST : this.beliefs.contest(comparison);
+    const steps = Math.min(Math.max(Math.round(chance * CHANCE_STEPS), 1), CHANCE_STEPS - 1);
+    json
+      .begin(CONTEST)
+      .probability(steps / CHANCE_STEPS)
+      .probability(loss);
+    const interval = reach >= 0 ? { low: difference - reach, high: difference + reach } : undefined;
+    writeEstimate(DIFFERENCE, difference, interval, json);
+    writeEstimate(LIFT, comparison.lift, comparison.liftInterval(), json);
+  };
+}
+
+function writeVerdicts(verdict: string, { firstVerdict }: Cell, json: JsonWriter): void {
+  VERDICT.writeTo(json.out);
+  quoted(verdict).writeTo(json.out);
+  if (!firstVerdict) return void json.begin(NOT_REACHED);
+  json
+    .begin(reached(firstVerdict.verdict))
+    .number(firstVerdict.time ?? NaN)
+    .number(firstVerdict.units);
 }
 
 function writeEstimate(forms: typeof LIFT, mean: number, interval: Interval | undefined, json: JsonWriter): void {
   json.begin(interval ? forms.bounded : forms.open).number(mean);
   if (interval) json.interval(interval.low, interval.high);
-}
-
-/** Starts a member that is an object, and gives where its members begin. */
-function open(name: string, { out }: JsonWriter): number {
-  nameOf(name).writeTo(out);
-  return out.length;
-}
-
-function close(opening: number, { out }: JsonWriter): void {
-  if (out.length === opening) out.skip(1);
-  out.bytes[opening] = OPEN_BRACE;
-  out.byte(CLOSE_BRACE);
 }

@@ -25,10 +25,15 @@ export class Review {
     return this.pValue <= MISMATCH_AT;
   }
 
-  compare(arm: Arm, measure: Measure): Comparison {
-    const { index } = measure;
+  /** The arm at this place against the control. */
+  compare(place: number, measure: Measure): Comparison {
+    const { index, comparisons } = measure;
     const control = this.arms[0]!.cells[index]!.matured.summary;
-    return new Comparison(control, arm.cells[index]!.matured.summary, measure, this.arms.length - 1);
+    const arm = this.arms[place]!.cells[index]!.matured.summary;
+    const challengers = this.arms.length - 1;
+    const last = comparisons[place - 1];
+    if (last?.control === control && last.arm === arm && last.challengers === challengers) return last;
+    return (comparisons[place - 1] = new Comparison(control, arm, measure, challengers));
   }
 
   /** Notes each verdict that is reached for the first time. The note stays, whatever becomes of the verdict. */
@@ -38,7 +43,7 @@ export class Review {
       for (const measure of this.design.measures) {
         const cell = arm.cells[measure.index]!;
         if (cell.firstVerdict) continue;
-        const comparison = this.compare(arm, measure);
+        const comparison = this.compare(i, measure);
         const verdict = comparison.verdict();
         if (verdict !== 'undecided' && !this.isBlocked)
           cell.firstVerdict = firstVerdictOf(verdict, timeMs, comparison.units);
@@ -46,15 +51,16 @@ export class Review {
     }
   }
 
-  /** What one arm's comparisons, in the order of the measures, come to. */
-  decide(comparisons: Comparison[]): Decision {
+  /** What the comparisons of the arm at this place come to. */
+  decide(place: number): Decision {
     if (this.isBlocked) return 'blocked';
     let gains = false;
     let loses = false;
     let isLevel = true;
     let isSafe = true;
-    for (const { index, metric } of this.design.measures) {
-      const comparison = comparisons[index]!;
+    for (const measure of this.design.measures) {
+      const { metric } = measure;
+      const comparison = this.compare(place, measure);
       const verdict = comparison.verdict();
       if (metric.guardrail) {
         if (verdict === 'worse') return 'drop';

@@ -47,6 +47,10 @@ export class SourceTimes {
     return Array.from({ length: shards }, (_, partition) => ({ to: { topic: topics.ids!, partition }, records }));
   }
 
+  resume(stored: Record<string, number> = {}): void {
+    for (const [model, time] of this.own) time.timeMs = stored[stampId(model)] ?? NaN;
+  }
+
   /** With those of the models that this worker lacks. */
   toStored(): Record<string, number> | undefined {
     const times = new Map(Object.entries(this.stored).filter(([id]) => !isSuperseded(id, this.plan.ledger)));

@@ -2,6 +2,7 @@ import { type MonoTypeOperatorFunction, type Observable, retry, type SchedulerLi
 import type { SchemaSource } from '../../events/records/formats/format.js';
 import type { RunStudy } from '../studies/job.js';
 import type { Monitor } from '../runner/monitor.js';
+import type { RouteAside } from '../stages/route-helper.js';
 import { Outage } from './errors.js';
 import type { Log } from './log.js';
 import type { Logger } from './logger.js';
@@ -18,6 +19,10 @@ export interface Runtime {
   /** Never gives the same text twice, in this process or in any other. */
   readonly uniqueId: () => string;
   readonly runStudy: RunStudy;
+  /** Gives the event loop a turn. A step that began at once would hold up the last one's append, and then wait for it. */
+  readonly letAppendsOut?: () => Promise<unknown>;
+  /** Routes a backlog on another core. */
+  readonly routeAside?: RouteAside;
 }
 
 const RETRY_MS_MIN = 50;

@@ -158,6 +158,7 @@ class TaskLoops {
       const bytesMax = this.isUnshared ? UNSHARED_BYTES_MAX : COMMIT_BYTES_MAX;
       this.uncommitted$.next(task.state.changedBytes >= bytesMax ? 'full' : 'some');
       await room;
+      await runtime.letAppendsOut?.();
       return true;
     };
     return defer(stepOnce).pipe(repeat(), takeWhile(Boolean));

@@ -28,7 +28,7 @@ export class RejectWriter {
 
   constructor(
     private readonly topic: string,
-    readonly counts: RejectCounts = {},
+    public counts: RejectCounts = {},
   ) {}
 
   get bytes(): number {

@@ -47,6 +47,10 @@ export class RoutePositions {
     });
   }
 
+  resume(stored: Record<string, Position>): void {
+    this.ids.forEach((id, i) => (this.own[i] = stored[id]!));
+  }
+
   toStored(): Record<string, Position> {
     const all = [...this.others, ...this.ids.map((id, i): [string, Position] => [id, this.own[i]!])];
     return Object.fromEntries(all.sort(([a], [b]) => (a < b ? -1 : 1)));

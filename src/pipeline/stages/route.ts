@@ -5,10 +5,8 @@ import { asReject } from '../../fields/reject.js';
 import { Selection } from '../../fields/selection.js';
 import { SourceTimes } from '../join/source-times.js';
 import type { Plan } from '../plan/plan.js';
-import { type Batch, type FetchOptions, type Position, positionAt, type Source } from '../ports/log.js';
+import { type Batch, type FetchOptions, type Log, type Position, positionAt, type Source } from '../ports/log.js';
 import { RecordCursor } from '../ports/records.js';
-import type { Runtime } from '../ports/runtime.js';
-import type { TaskState } from '../state/task-state.js';
 import { EventFacts } from './event-facts.js';
 import { type RejectCounts, RejectWriter } from './rejects.js';
 import { RoutePositions } from './route-positions.js';
@@ -26,6 +24,15 @@ export interface RouteProgress {
   rejects: RejectCounts;
 }
 
+/** Where a model with no stored position starts to read. */
+export async function routeStart(source: Source, hasState: boolean, log: Log): Promise<Position> {
+  const { start } = await log.bounds(source);
+  // With no state, the group's copy of the position tells a first start from a Redis that has lost everything.
+  // If retention has passed that copy, starting there makes the first fetch report the gap.
+  const mirrored = hasState || start === 0 ? undefined : await log.mirroredOffset(source);
+  return positionAt(source.topicId, Math.min(start, mirrored ?? start));
+}
+
 /** Turns the events of one input partition into observations, and sends each to the shard of its key, id or unit. */
 export class RouteStage implements Stage<RouteProgress> {
   readonly paused = undefined;
@@ -41,27 +48,7 @@ export class RouteStage implements Stage<RouteProgress> {
   /** Whether the current record may hold more events. */
   private isInRecord = false;
 
-  static async open(
-    plan: Plan,
-    source: Source,
-    state: TaskState<RouteProgress>,
-    runtime: Runtime,
-  ): Promise<RouteStage> {
-    const { log, registry } = runtime;
-    const { start } = await log.bounds(source);
-    // With no state, the group's copy of the position tells a first start from a Redis that has lost everything.
-    // If retention has passed that copy, starting there makes the first fetch report the gap.
-    const mirrored = state.stored || start === 0 ? undefined : await log.mirroredOffset(source);
-    return new RouteStage(
-      plan,
-      source,
-      state.stored,
-      positionAt(source.topicId, Math.min(start, mirrored ?? start)),
-      registry,
-    );
-  }
-
-  private constructor(
+  constructor(
     private readonly plan: Plan,
     private readonly source: Source,
     stored: RouteProgress | undefined,
@@ -116,6 +103,13 @@ export class RouteStage implements Stage<RouteProgress> {
 
   progress(): RouteProgress {
     return { positions: this.positions.toStored(), timesMs: this.times.toStored(), rejects: this.rejects.counts };
+  }
+
+  /** Moves to where another stage of the same plan and partition has come to. */
+  resume({ positions, timesMs, rejects }: RouteProgress): void {
+    this.positions.resume(positions);
+    this.times.resume(timesMs);
+    this.rejects.counts = { ...rejects };
   }
 
   /** False once the records have run out. */

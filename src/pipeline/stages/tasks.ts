@@ -3,9 +3,10 @@ import type { Plan } from '../plan/plan.js';
 import { type Partition, partitionName, type Source } from '../ports/log.js';
 import type { Runtime } from '../ports/runtime.js';
 import type { TaskState } from '../state/task-state.js';
+import { HelpedRouteStage } from './helped-route.js';
 import { LearnStage } from './learn.js';
 import { ResolveStage } from './resolve.js';
-import { type RouteProgress, RouteStage } from './route.js';
+import { type RouteProgress, RouteStage, routeStart } from './route.js';
 import type { ShardProgress } from './shard-stage.js';
 import type { Stage } from './stage.js';
 
@@ -27,8 +28,13 @@ export function taskName(partition: Partition, topics: Topics): string {
 
 export async function openStage(plan: Plan, source: Source, state: TaskState, runtime: Runtime): Promise<Stage> {
   switch (stageOf(source, plan.topics)) {
-    case 'route':
-      return RouteStage.open(plan, source, state as TaskState<RouteProgress>, runtime);
+    case 'route': {
+      const { stored } = state as TaskState<RouteProgress>;
+      const start = await routeStart(source, stored !== undefined, runtime.log);
+      return runtime.routeAside
+        ? new HelpedRouteStage(plan, source, stored, start, runtime)
+        : new RouteStage(plan, source, stored, start, runtime.registry);
+    }
     case 'resolve':
       return new ResolveStage(plan, source, state as TaskState<ShardProgress>);
     case 'learn':

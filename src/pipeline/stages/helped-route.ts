@@ -1,0 +1,43 @@
+import type { Plan } from '../plan/plan.js';
+import type { Batch, Position, Source } from '../ports/log.js';
+import type { Runtime } from '../ports/runtime.js';
+import type { RoutedSlice, RouteJob } from './route-helper.js';
+import { type RouteProgress, RouteStage } from './route.js';
+import type { Output } from './stage.js';
+
+/**
+ * A route stage that offers each batch to the runtime's helper. A step depends on nothing but the progress and the batch,
+ * so it gives the same wherever it runs. Publishing and committing stay with the task.
+ */
+export class HelpedRouteStage extends RouteStage {
+  private readonly job: Omit<RouteJob, 'progress' | 'batch'>;
+  private routed: RoutedSlice[] | undefined;
+
+  constructor(
+    plan: Plan,
+    source: Source,
+    stored: RouteProgress | undefined,
+    start: Position,
+    private readonly runtime: Runtime,
+  ) {
+    super(plan, source, stored, start, runtime.registry);
+    const { config, topics, ledger, shards, sources, publishes } = plan;
+    const models = plan.models.map(({ name, generation, definition, settings }) => {
+      return { name, generation, definition, settings };
+    });
+    this.job = { opening: runtime.uniqueId(), plan: { config, topics, ledger, shards, sources, publishes, models }, source };
+  }
+
+  override async prepare(batch: Batch): Promise<void> {
+    this.routed = await this.runtime.routeAside?.({ ...this.job, progress: this.progress(), batch });
+    if (!this.routed) await super.prepare(batch);
+  }
+
+  override *step(batch: Batch): Generator<Output[]> {
+    if (!this.routed) return yield* super.step(batch);
+    for (const { outputs, progress } of this.routed.splice(0)) {
+      this.resume(progress);
+      yield outputs;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { modelOf } from '../../config/models.js';
+import type { Config } from '../../config/schema.js';
+import type { SchemaSource } from '../../events/records/formats/format.js';
+import type { Plan, PlannedModel } from '../plan/plan.js';
+import { type Batch, partitionName, type Source } from '../ports/log.js';
+import { type RouteProgress, RouteStage } from './route.js';
+import type { Output } from './stage.js';
+
+/** A helper holds all of a batch's outputs at once, so it leaves a batch that gives more than this to its task. */
+const OUTPUT_BYTES_MAX = 16 * 1024 * 1024;
+
+/** All that routing one batch needs, in a form that can be handed to another thread. */
+export interface RouteJob {
+  /** Differs for each opening of a task, and so for each plan. */
+  opening: string;
+  plan: Pick<Plan, 'config' | 'topics' | 'ledger' | 'shards' | 'sources' | 'publishes'> & {
+    models: Omit<PlannedModel, 'model'>[];
+  };
+  source: Source;
+  progress: RouteProgress;
+  batch: Batch;
+}
+
+/** What one yield of a step gave, and where the stage then stood. */
+export interface RoutedSlice {
+  outputs: Output[];
+  progress: RouteProgress;
+}
+
+/** Gives undefined for a batch that the task should route itself. */
+export type RouteAside = (job: RouteJob) => Promise<RoutedSlice[] | undefined>;
+
+/** Routes batches for tasks that run elsewhere. A job says where its task stands, so the stages here are only a cache. */
+export class RouteHelper {
+  private readonly stages = new Map<string, { opening: string; stage: RouteStage }>();
+
+  constructor(private readonly registryOf: (config: Config) => SchemaSource | undefined) {}
+
+  readonly route: RouteAside = async (job) => {
+    const { opening, source, progress, batch } = job;
+    const name = `${job.plan.config.name} ${partitionName(source)}`;
+    const cached = this.stages.get(name);
+    const stage = cached?.opening === opening ? cached.stage : this.open(job);
+    // A stage that is left in the middle of a batch is of no further use.
+    this.stages.delete(name);
+    stage.resume(progress);
+    await stage.prepare(batch);
+
+    const slices: RoutedSlice[] = [];
+    let bytes = 0;
+    for (const outputs of stage.step(batch)) {
+      for (const { records } of outputs) bytes += records.bytes.length;
+      if (bytes > OUTPUT_BYTES_MAX) return undefined;
+      slices.push({ outputs, progress: structuredClone(stage.progress()) });
+    }
+    this.stages.set(name, { opening, stage });
+    return slices;
+  };
+
+  private open({ plan, source, progress, batch }: RouteJob): RouteStage {
+    const { config } = plan;
+    const models = plan.models.map((planned) => ({ ...planned, model: modelOf(config, planned.name) }));
+    return new RouteStage({ ...plan, models }, source, progress, batch.from, this.registryOf(config));
+  }
+}
