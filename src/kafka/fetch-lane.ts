@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { BACKLOG_BYTES } from '../pipeline/ports/log.js';
 import { type Cluster, send } from './cluster.js';
 import { type Address, errorOfCode } from './kafkajs.js';
 import { Lane, type Waiting } from './lanes.js';
@@ -11,8 +12,6 @@ const WAIT_MS_MAX = 500;
  * a fetch for each few events would keep both so busy that predictions came later.
  */
 const PACE_MS = Number(process.env.PACE ?? 2);
-/** An answer of this size shows a backlog. */
-const BACKLOG_BYTES = 64 * 1024;
 
 export interface FetchRequest extends PartitionFetch {
   wait: boolean;

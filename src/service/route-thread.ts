@@ -1,11 +1,9 @@
 import type { Piscina } from 'piscina';
 import { asBuffer } from '../bytes/writer.js';
-import type { Batch } from '../pipeline/ports/log.js';
+import { type Batch, bytesIn, showsBacklog, withBytes } from '../pipeline/ports/log.js';
 import type { Logger } from '../pipeline/ports/logger.js';
 import type { RouteAside, RoutedSlice, RouteJob } from '../pipeline/stages/route-helper.js';
 
-/** A smaller batch shows that the worker has caught up, and is routed sooner than it could be handed over. */
-const BATCH_BYTES_MIN = 128 * 1024;
 const LENT_BYTES_MIN = 1280 * 1024;
 /** With this many waiting for the thread, it has more to do than the worker's own. */
 const JOBS_MAX = 4;
@@ -23,11 +21,12 @@ export class RouteThread {
   constructor(private readonly logger: Logger) {}
 
   readonly route: RouteAside = async (job) => {
-    const bytes = job.batch.runs.reduce((total, run) => total + run.bytes.length, 0);
-    if (bytes < BATCH_BYTES_MIN) return undefined;
+    // A small batch is routed sooner than it could be handed over.
+    if (!showsBacklog(job.batch)) return undefined;
     if (this.state === 'down') this.start().catch((error: Error) => this.giveUp(error));
     if (this.state !== 'up' || this.jobs === JOBS_MAX) return undefined;
 
+    const bytes = bytesIn(job.batch);
     const spare = this.spare.pop();
     const shared = spare && spare.byteLength >= bytes ? spare : new SharedArrayBuffer(Math.max(bytes, LENT_BYTES_MIN));
     this.jobs++;
@@ -76,7 +75,7 @@ export class RouteThread {
 function copiedInto(shared: SharedArrayBuffer, batch: Batch): Batch {
   const whole = Buffer.from(shared);
   let at = 0;
-  const runs = batch.runs.map((run) => ({ ...run, bytes: whole.subarray(at, (at += run.bytes.copy(whole, at))) }));
+  const runs = batch.runs.map((run) => withBytes(run, whole.subarray(at, (at += run.bytes.copy(whole, at)))));
   return { ...batch, runs };
 }
 

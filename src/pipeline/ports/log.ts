@@ -78,6 +78,22 @@ export interface Log {
   mirroredOffset(partition: Partition): Promise<number | undefined>;
 }
 
+export function bytesIn({ runs }: Batch): number {
+  return runs.reduce((total, run) => total + run.bytes.length, 0);
+}
+
+/** A task that has caught up gets far less than this at a time. */
+export const BACKLOG_BYTES = 128 * 1024;
+
+export function showsBacklog(batch: Batch): boolean {
+  return bytesIn(batch) >= BACKLOG_BYTES;
+}
+
+/** The run, in other memory. Spelled out, because a spread's result has another shape, which slows every reader. */
+export function withBytes({ count, baseOffset, baseTimeMs, appendTime }: Run, bytes: Buffer): Run {
+  return { bytes, count, baseOffset, baseTimeMs, appendTime };
+}
+
 export function partitionName({ topic, partition }: Partition): string {
   return `${topic}:${partition}`;
 }

@@ -26,7 +26,7 @@ import {
 } from 'rxjs';
 import type { Plan } from '../plan/plan.js';
 import { Fenced, Outage } from '../ports/errors.js';
-import type { Batch, Source } from '../ports/log.js';
+import { type Batch, showsBacklog, type Source } from '../ports/log.js';
 import { backOff, type Runtime, waitOutOutages } from '../ports/runtime.js';
 import { stageOf, taskName } from '../stages/tasks.js';
 import { keepStudied } from './keep-studied.js';
@@ -34,6 +34,8 @@ import { keepTicking } from './keep-ticking.js';
 import { Task } from './task.js';
 
 const COMMIT_MS = 100;
+/** Under a backlog no one is served by fresh state, and a page that changes again and again is stored once. */
+const BACKLOG_COMMIT_MS = 1000;
 const COMMIT_MS_MAX = 2000;
 /** Commits come less often as they grow, so that a task sends Redis about this much. */
 const COMMIT_BYTES_PER_MS = 2048;
@@ -89,6 +91,7 @@ export function runTask(options: TaskOptions): Observable<never> {
 /** Two loops side by side: one steps through batches, and one commits behind it. */
 class TaskLoops {
   private readonly uncommitted$ = new BehaviorSubject<'nothing' | 'some' | 'full'>('nothing');
+  private isBehind = false;
 
   constructor(
     private readonly task: Task,
@@ -130,7 +133,10 @@ class TaskLoops {
     return this.uncommitted$.pipe(
       first((uncommitted) => uncommitted !== 'full'),
       concatMap(() => this.patiently(() => task.fetch())),
-      tap(() => runtime.monitor?.fetched(source)),
+      tap((batch) => {
+        this.isBehind = showsBacklog(batch);
+        runtime.monitor?.fetched(source);
+      }),
       filter(({ from, next }) => next.offset !== from.offset || next.topicId !== from.topicId),
       concatMap((batch) =>
         this.patiently(() => task.load(batch, this.isUnshared ? UNSHARED_BYTES_MAX : cacheBytesMax())).pipe(
@@ -167,8 +173,10 @@ class TaskLoops {
   private whenCommitIsDue(): Observable<unknown> {
     const { scheduler } = this.options.runtime;
     const waitMsMax = this.isUnshared ? Infinity : COMMIT_MS_MAX;
-    const waitedLongEnough = (ticks: number): boolean =>
-      (ticks + 1) * COMMIT_MS >= Math.min(this.task.state.changedBytes / COMMIT_BYTES_PER_MS, waitMsMax);
+    const waitedLongEnough = (ticks: number): boolean => {
+      const bySizeMs = Math.min(this.task.state.changedBytes / COMMIT_BYTES_PER_MS, waitMsMax);
+      return (ticks + 1) * COMMIT_MS >= Math.max(bySizeMs, this.isBehind ? BACKLOG_COMMIT_MS : 0);
+    };
     return race(
       this.uncommitted$.pipe(filter((uncommitted) => uncommitted === 'full')),
       this.uncommitted$.pipe(

@@ -5,7 +5,7 @@ import { asReject } from '../../fields/reject.js';
 import type { Join } from '../../models/join.js';
 import { deadlinesTable, Joiner, startJoin } from '../join/joiner.js';
 import { type ModelStamp, type Plan, type PlannedModel, stampId } from '../plan/plan.js';
-import type { Batch, Source } from '../ports/log.js';
+import { type Batch, bytesIn, type Source } from '../ports/log.js';
 import type { Table } from '../state/table.js';
 import type { TaskState } from '../state/task-state.js';
 import { IdClock } from './id-clock.js';
@@ -92,7 +92,7 @@ export class ResolveStage extends ShardStage {
   override want(batch: Batch): void {
     if (this.isBehind) return this.joiners.forEach((joiner) => joiner.want());
     super.want(batch);
-    const bytes = batch.runs.reduce((total, run) => total + run.bytes.length, 0);
+    const bytes = bytesIn(batch);
     for (const sweep of this.sweeps) {
       const { pages } = sweep.table.size;
       const length = Math.min(Math.ceil(bytes / BYTES_PER_SWEPT_PAGE / this.sweeps.length), pages);

@@ -142,7 +142,7 @@ export abstract class ShardStage implements Stage<ShardProgress> {
     this.rest = undefined;
     for (const cursor = new RecordCursor(runs, from.offset); cursor.next();) {
       // A commit in the middle of a record is safe: the record is read again, and the marks drop what was applied.
-      this.position = { ...next, offset: cursor.offset };
+      this.position = { topicId: next.topicId, offset: cursor.offset, epoch: next.epoch };
       const record = readInternalRecord(cursor.value, this.source.topic);
       const isOrder = !(record instanceof ObservationCursor);
       this.paused = this.reasonToPause(isOrder ? this.neededFor(record) : record.models);
@@ -189,8 +189,8 @@ export abstract class ShardStage implements Stage<ShardProgress> {
   /** False once the record has run out. */
   private applyUntilFull(record: ObservationCursor): boolean {
     const origin = originOf(record.source);
-    const handlers = record.models.map((stamp) => this.handlers.get(stampId(stamp)));
-    const marks = handlers.map((handler) => handler?.held.marks[origin] ?? beforeAll());
+    const handlers = Array.from(record.models, (stamp) => this.handlers.get(stampId(stamp)));
+    const marks = Array.from(handlers, (handler) => handler?.held.marks[origin] ?? beforeAll());
     while (record.next()) {
       const handler = handlers[record.slot];
       const mark = marks[record.slot]!;
