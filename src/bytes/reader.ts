@@ -1,4 +1,4 @@
-import type { Span } from './span.js';
+import { NO_BYTES, type Span } from './span.js';
 import { decodeText } from './text.js';
 import { viewOf } from './writer.js';
 
@@ -8,7 +8,7 @@ export class ByteReader {
   view: DataView;
   at = 0;
 
-  constructor(bytes: Buffer = Buffer.alloc(0)) {
+  constructor(bytes: Buffer = NO_BYTES) {
     this.bytes = bytes;
     this.view = viewOf(bytes);
   }

@@ -1,10 +1,12 @@
+export const NO_BYTES = Buffer.alloc(0);
+
 /** A stretch of a buffer. Hot loops move one span along instead of making a Buffer for every value. */
 export class Span {
   bytes: Buffer;
   start = 0;
   end: number;
 
-  constructor(bytes: Buffer = Buffer.alloc(0)) {
+  constructor(bytes: Buffer = NO_BYTES) {
     this.bytes = bytes;
     this.end = bytes.length;
   }

@@ -46,7 +46,7 @@ export class Cluster {
     try {
       const known = (await this.topics.get(topic))?.partitions[partition];
       const address = known && this.brokers.get(known.leader);
-      if (address) return { ...address, epoch: known.leaderEpoch };
+      if (address) return { host: address.host, port: address.port, epoch: known.leaderEpoch };
       throw new Outage(`partition ${partition} of ${topic} ${known ? 'has no leader' : 'does not exist'}`);
     } catch (error) {
       throw this.failure(error, topic, 'find a leader');

@@ -8,10 +8,10 @@ import { sizeOf } from './protocol/wire.js';
 
 const WAIT_MS_MAX = 500;
 /**
- * A worker that has caught up fetches no more often than this. Every request costs the broker and the worker alike, and
- * a fetch for each few events would keep both so busy that predictions came later.
+ * A worker that has caught up pauses between fetches, the longer the more it gets. Every request costs the broker and
+ * the worker alike, and a fetch for each few events would keep both so busy that predictions came later.
  */
-const PACE_MS = Number(process.env.PACE ?? 2);
+const PAUSE = { msMin: 2, msMax: 5, bytesPerMs: 2500 };
 
 export interface FetchRequest extends PartitionFetch {
   wait: boolean;
@@ -50,7 +50,8 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
       const nowMs = performance.now();
       const bytes = sizeOf(fetched.map(({ batches }) => batches));
       const hasRecords = bytes > 0;
-      if (hasRecords && bytes < BACKLOG_BYTES && requests.every(({ wait }) => wait)) this.nextAtMs = nowMs + PACE_MS;
+      if (hasRecords && bytes < BACKLOG_BYTES && requests.every(({ wait }) => wait))
+        this.nextAtMs = nowMs + Math.min(PAUSE.msMin + bytes / PAUSE.bytesPerMs, PAUSE.msMax);
       for (const answer of fetched) {
         const waiting = asked.get(answer.partition)!;
         const isEmpty = answer.batches.length === 0 && answer.errorCode === 0 && answer.divergedAt === undefined;

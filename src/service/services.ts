@@ -34,5 +34,14 @@ export async function withServices<Result>(
 }
 
 export function liveRuntime({ log, store, registry }: Services, logger: Logger): Runtime {
-  return { log, store, registry, logger, scheduler: asyncScheduler, uniqueId: randomUUID, runStudy: studyOnThread, letAppendsOut: () => setImmediate() };
+  return {
+    log,
+    store,
+    registry,
+    logger,
+    scheduler: asyncScheduler,
+    uniqueId: randomUUID,
+    runStudy: studyOnThread,
+    letAppendsOut: () => setImmediate(),
+  };
 }

@@ -21,7 +21,10 @@ export const NO_CONTEST: Contest = { chance: NaN, loss: NaN };
 const interval = [BLANK, BLANK];
 const rate = { units: BLANK, conversions: BLANK };
 const LIVE_RATE = new Template(rate, '{');
-const MATURED_RATE = new Template({ matured: rate, posterior: { family: 'beta', alpha: BLANK, beta: BLANK, interval } });
+const MATURED_RATE = new Template({
+  matured: rate,
+  posterior: { family: 'beta', alpha: BLANK, beta: BLANK, interval },
+});
 const amount = { units: BLANK, mean: BLANK, variance: BLANK };
 const LIVE_AMOUNT = new Template(amount, '{');
 const MATURED_AMOUNT = new Template({ matured: amount });

@@ -48,7 +48,11 @@ export class PhaseWriter {
     { metrics, level }: Settings,
   ) {
     this.metrics = Object.keys(metrics).map(
-      (name) => new MetricWriter(design.measures.find(({ metric }) => metric.name === name)!, level),
+      (name) =>
+        new MetricWriter(
+          design.measures.find(({ metric }) => metric.name === name)!,
+          level,
+        ),
     );
   }
 

@@ -57,7 +57,9 @@ export abstract class RunningGaussian implements PlainModel<number, Moments> {
   protected assessBy(predictive: Distribution, centre: number, value: number): Assessment {
     const assessment = assessAmount(value, predictive, centre);
     if (!this.settings.transform) return assessment;
-    return { ...assessment, value: withLogarithm(value), logLoss: assessment.logLoss + value };
+    assessment.value = withLogarithm(value);
+    assessment.logLoss += value;
+    return assessment;
   }
 
   /** The name of a predictive family, which the transform changes. */

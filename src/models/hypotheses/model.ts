@@ -80,7 +80,9 @@ export class HypothesesModel implements PlainModel<string, Counts> {
     const place = [...this.chances.keys()].indexOf(outcome);
     // The hypotheses that allow the outcome may be too unlikely for a double to hold their chance.
     const logLoss = Math.max(...before) - Math.max(...after) + Math.log(sum(weights(before)) / sum(weights(after)));
-    return { ...assessOutcome(outcome, this.average(weights(before)), place), logLoss };
+    const assessment = assessOutcome(outcome, this.average(weights(before)), place);
+    assessment.logLoss = logLoss;
+    return assessment;
   }
 
   count({ counts }: Counts): number {

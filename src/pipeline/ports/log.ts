@@ -89,7 +89,7 @@ export function showsBacklog(batch: Batch): boolean {
   return bytesIn(batch) >= BACKLOG_BYTES;
 }
 
-/** The run, in other memory. Spelled out, because a spread's result has another shape, which slows every reader. */
+/** The run, in other memory. */
 export function withBytes({ count, baseOffset, baseTimeMs, appendTime }: Run, bytes: Buffer): Run {
   return { bytes, count, baseOffset, baseTimeMs, appendTime };
 }
@@ -100,4 +100,8 @@ export function partitionName({ topic, partition }: Partition): string {
 
 export function positionAt(topicId: string, offset: number): Position {
   return { topicId, offset, epoch: NO_EPOCH };
+}
+
+export function positionWithin({ next }: Batch, offset: number): Position {
+  return { topicId: next.topicId, offset, epoch: next.epoch };
 }

@@ -143,6 +143,6 @@ export class RecordCursor {
 }
 
 /** Reads records that have not been appended anywhere, as if they began at offset 0. */
-export function cursorOver(records: Records): RecordCursor {
-  return new RecordCursor([{ ...records, baseOffset: 0, baseTimeMs: NaN, appendTime: true }]);
+export function cursorOver({ bytes, count }: Records): RecordCursor {
+  return new RecordCursor([{ bytes, count, baseOffset: 0, baseTimeMs: NaN, appendTime: true }]);
 }

@@ -32,7 +32,8 @@ export class Task {
 
   async fetch(): Promise<Batch> {
     if (this.stage.rest) return this.stage.rest;
-    const { from, ...options } = this.stage.nextFetch();
+    const options = this.stage.nextFetch();
+    const { from } = options;
     try {
       return await fetchChecked(this.runtime.log, this.source, from, options);
     } catch (error) {

@@ -1,7 +1,7 @@
 import type { Plan } from '../plan/plan.js';
 import type { Batch, Position, Source } from '../ports/log.js';
 import type { Runtime } from '../ports/runtime.js';
-import type { RoutedSlice, RouteJob } from './route-helper.js';
+import type { RoutedSlice, RouteTask } from './route-helper.js';
 import { type RouteProgress, RouteStage } from './route.js';
 import type { Output } from './stage.js';
 
@@ -10,7 +10,7 @@ import type { Output } from './stage.js';
  * so it gives the same wherever it runs. Publishing and committing stay with the task.
  */
 export class HelpedRouteStage extends RouteStage {
-  private readonly job: Omit<RouteJob, 'progress' | 'batch'>;
+  private readonly task: RouteTask;
   private routed: RoutedSlice[] | undefined;
 
   constructor(
@@ -25,11 +25,15 @@ export class HelpedRouteStage extends RouteStage {
     const models = plan.models.map(({ name, generation, definition, settings }) => {
       return { name, generation, definition, settings };
     });
-    this.job = { opening: runtime.uniqueId(), plan: { config, topics, ledger, shards, sources, publishes, models }, source };
+    this.task = {
+      opening: runtime.uniqueId(),
+      plan: { config, topics, ledger, shards, sources, publishes, models },
+      source,
+    };
   }
 
   override async prepare(batch: Batch): Promise<void> {
-    this.routed = await this.runtime.routeAside?.({ ...this.job, progress: this.progress(), batch });
+    this.routed = await this.runtime.routeAside?.({ task: this.task, progress: this.progress(), batch });
     if (!this.routed) await super.prepare(batch);
   }
 

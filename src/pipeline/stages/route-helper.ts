@@ -9,14 +9,19 @@ import type { Output } from './stage.js';
 /** A helper holds all of a batch's outputs at once, so it leaves a batch that gives more than this to its task. */
 const OUTPUT_BYTES_MAX = 16 * 1024 * 1024;
 
-/** All that routing one batch needs, in a form that can be handed to another thread. */
-export interface RouteJob {
+/** What stays the same while a route task is open. */
+export interface RouteTask {
   /** Differs for each opening of a task, and so for each plan. */
   opening: string;
   plan: Pick<Plan, 'config' | 'topics' | 'ledger' | 'shards' | 'sources' | 'publishes'> & {
     models: Omit<PlannedModel, 'model'>[];
   };
   source: Source;
+}
+
+/** All that routing one batch needs, in a form that can be handed to another thread. */
+export interface RouteJob {
+  task: RouteTask;
   progress: RouteProgress;
   batch: Batch;
 }
@@ -37,8 +42,9 @@ export class RouteHelper {
   constructor(private readonly registryOf: (config: Config) => SchemaSource | undefined) {}
 
   readonly route: RouteAside = async (job) => {
-    const { opening, source, progress, batch } = job;
-    const name = `${job.plan.config.name} ${partitionName(source)}`;
+    const { task, progress, batch } = job;
+    const { opening } = task;
+    const name = partitionName(task.source);
     const cached = this.stages.get(name);
     const stage = cached?.opening === opening ? cached.stage : this.open(job);
     // A stage that is left in the middle of a batch is of no further use.
@@ -57,7 +63,7 @@ export class RouteHelper {
     return slices;
   };
 
-  private open({ plan, source, progress, batch }: RouteJob): RouteStage {
+  private open({ task: { plan, source }, progress, batch }: RouteJob): RouteStage {
     const { config } = plan;
     const models = plan.models.map((planned) => ({ ...planned, model: modelOf(config, planned.name) }));
     return new RouteStage({ ...plan, models }, source, progress, batch.from, this.registryOf(config));

@@ -5,7 +5,15 @@ import { asReject } from '../../fields/reject.js';
 import { Selection } from '../../fields/selection.js';
 import { SourceTimes } from '../join/source-times.js';
 import type { Plan } from '../plan/plan.js';
-import { type Batch, type FetchOptions, type Log, type Position, positionAt, type Source } from '../ports/log.js';
+import {
+  type Batch,
+  type FetchOptions,
+  type Log,
+  type Position,
+  positionAt,
+  positionWithin,
+  type Source,
+} from '../ports/log.js';
 import { RecordCursor } from '../ports/records.js';
 import { EventFacts } from './event-facts.js';
 import { type RejectCounts, RejectWriter } from './rejects.js';
@@ -76,7 +84,8 @@ export class RouteStage implements Stage<RouteProgress> {
   }
 
   nextFetch(): FetchOptions & { from: Position } {
-    return { ...this.positions.nextRead(), bytesMax: FETCH_BYTES };
+    const { from, wait } = this.positions.nextRead();
+    return { from, bytesMax: FETCH_BYTES, wait };
   }
 
   want(): void {
@@ -94,7 +103,7 @@ export class RouteStage implements Stage<RouteProgress> {
     const cursor = new RecordCursor(runs, from.offset);
     while (this.routeUntilFull(cursor, firstOffsets, firstUnseen)) {
       // After a commit here the record is read again, and the shards drop what they have had of it.
-      this.positions.advance(firstOffsets, from, { ...next, offset: cursor.offset });
+      this.positions.advance(firstOffsets, from, positionWithin(batch, cursor.offset));
       yield this.takeOutputs(next.epoch);
     }
     this.positions.advance(firstOffsets, from, next);

@@ -2,7 +2,7 @@ import { deadlinesTable, type HeldJoin } from '../join/joiner.js';
 import { isSuperseded, type ModelStamp, type Plan, type PlannedModel, stampId } from '../plan/plan.js';
 import { definitionChanged } from '../plan/settle.js';
 import { Outage } from '../ports/errors.js';
-import type { Batch, FetchOptions, Position, Source } from '../ports/log.js';
+import { type Batch, type FetchOptions, type Position, positionWithin, type Source } from '../ports/log.js';
 import { RecordCursor } from '../ports/records.js';
 import type { Table } from '../state/table.js';
 import type { TaskState } from '../state/task-state.js';
@@ -138,11 +138,12 @@ export abstract class ShardStage implements Stage<ShardProgress> {
     }
   }
 
-  *step({ from, runs, next }: Batch): Generator<Output[]> {
+  *step(batch: Batch): Generator<Output[]> {
+    const { from, runs, next } = batch;
     this.rest = undefined;
     for (const cursor = new RecordCursor(runs, from.offset); cursor.next();) {
       // A commit in the middle of a record is safe: the record is read again, and the marks drop what was applied.
-      this.position = { topicId: next.topicId, offset: cursor.offset, epoch: next.epoch };
+      this.position = positionWithin(batch, cursor.offset);
       const record = readInternalRecord(cursor.value, this.source.topic);
       const isOrder = !(record instanceof ObservationCursor);
       this.paused = this.reasonToPause(isOrder ? this.neededFor(record) : record.models);

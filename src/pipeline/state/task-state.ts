@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../bytes/span.js';
 import { Fenced } from '../ports/errors.js';
 import { type Commit, COMMIT_FIELD, type Store } from '../ports/store.js';
 import { type Checkpoint, CHECKPOINT_FIELD, FORMAT, parseCheckpoint } from './checkpoint.js';
@@ -79,7 +80,7 @@ export class TaskState<Progress = unknown> {
       const [id, ...contents] = await this.store.read(this.task, [COMMIT_FIELD, ...fields]);
       this.idsDuringLoad = undefined;
       if (!ours.has(id?.toString() ?? '')) throw this.fenced();
-      missing.forEach(({ table, page }, i) => table.cache.write(page, contents[i] ?? Buffer.alloc(0)));
+      missing.forEach(({ table, page }, i) => table.cache.write(page, contents[i] ?? NO_BYTES));
     }
     for (const table of this.tables.values()) table.grow();
   }
