@@ -49,6 +49,15 @@ export function writeRounded(out: ByteWriter, value: number, digits: number): vo
   writeDecimal(out, exponent, high | 0, ((scaled - high * POWERS[digits - 8]!) * POWERS[17 - digits]!) | 0);
 }
 
+/** The double that `writeRounded` spells. Its digits and their power of ten are exact, so one division gives it. */
+export function roundedTo(value: number, digits: number): number {
+  if (digits > 15) return value;
+  const size = Math.abs(value);
+  if (!(size >= FAST_MIN && size < POWERS[digits - 1]!)) return Number(value.toPrecision(digits));
+  const power = POWERS[digits - 1 - exponentOf(size)]!;
+  return (Math.sign(value) * Math.floor(size * power + 0.5)) / power;
+}
+
 function writeInteger(out: ByteWriter, value: number): void {
   if (value < 1e8) return writeShortInteger(out, value | 0);
   const high = Math.floor(value / 1e8);

@@ -7,7 +7,7 @@ export class Fragment {
   /** A NaN might not keep its bits, but no eight bytes of UTF-8 spell one. */
   private readonly doubles: Float64Array;
 
-  constructor(content: string | Uint8Array) {
+  constructor(readonly content: string | Uint8Array) {
     const bytes = Buffer.from(content);
     this.length = bytes.length;
     this.words = new Int32Array(Math.ceil(bytes.length / 4));

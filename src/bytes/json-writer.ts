@@ -19,7 +19,10 @@ export function memberName(name: string): Fragment {
 export class Template {
   readonly fragments: Fragment[];
 
-  constructor(members: object, opening = ',') {
+  constructor(
+    readonly members: object,
+    opening = ',',
+  ) {
     const text = opening + JSON.stringify(members).slice(1, -1);
     this.fragments = text.split(JSON.stringify(BLANK)).map((part) => new Fragment(part));
   }
@@ -45,7 +48,7 @@ export class JsonWriter {
   }
 
   probability(value: number): this {
-    writeProbability(this.out, value);
+    writeRounded(this.out, value, probabilityDigits(value));
     return this.advance();
   }
 
@@ -64,7 +67,8 @@ export class JsonWriter {
     const opening = this.out.length;
     for (let i = 0; i < names.length; i++) {
       names[i]!.writeTo(this.out);
-      writeProbability(this.out, weights[i]! / total);
+      const share = weights[i]! / total;
+      writeRounded(this.out, share, probabilityDigits(share));
     }
     return this.closeObject(opening).advance();
   }
@@ -83,9 +87,9 @@ export class JsonWriter {
     return this;
   }
 
-  /** Fills two blanks, each rounded by no more than 4e-5 of the width. */
+  /** Fills two blanks. */
   interval(low: number, high: number): this {
-    const digits = 6 + decadesBetween(8 * (high - low), Math.max(-low, high));
+    const digits = intervalDigits(low, high);
     writeRounded(this.out, low, digits);
     this.advance();
     writeRounded(this.out, high, digits);
@@ -130,8 +134,13 @@ export function writeText(out: ByteWriter, text: Span): ByteWriter {
 }
 
 /** Seven significant digits, and more near 1, so that a small chance of the opposite is not rounded away. */
-function writeProbability(out: ByteWriter, value: number): void {
-  writeRounded(out, value, value <= 0.9 ? 7 : 7 + decadesBetween(1 - value, 0.1));
+export function probabilityDigits(value: number): number {
+  return value <= 0.9 ? 7 : 7 + decadesBetween(1 - value, 0.1);
+}
+
+/** Enough that neither end is rounded by more than 4e-5 of the width. */
+export function intervalDigits(low: number, high: number): number {
+  return 6 + decadesBetween(8 * (high - low), Math.max(-low, high));
 }
 
 /** How many times `small` must grow tenfold to reach `large`, up to the digits that a double has. */

@@ -8,6 +8,7 @@ export const Kind = { Missing: 0, False: 1, True: 2, Number: 3, Ascii: 4, Text: 
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
 const SHOWN_BYTES_MAX = 80;
+const FIRST_SURROGATE = 0xd800;
 const DECIMAL = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
 const PADDED_BASE64 = /^[A-Za-z\d+/]{2,}={1,2}$/;
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
@@ -79,7 +80,7 @@ export class Field extends Span {
     if (!this.isScalar()) this.fail('wrong-type', 'text or a number');
     const text = this.decode();
     // Broken encodings all decode to U+FFFD, so different keys would be counted as one.
-    if (this.kind === Kind.Text && /[\uFFFD\p{Surrogate}]/u.test(text)) this.fail('wrong-type', 'text saved as UTF-8');
+    if (this.kind === Kind.Text && isBroken(text)) this.fail('wrong-type', 'text saved as UTF-8');
     return text;
   }
 
@@ -118,6 +119,13 @@ export class Field extends Span {
     const cut = this.length > SHOWN_BYTES_MAX ? '…' : '';
     return new Reject(reason, `${this.path} is ${quote}${shown}${cut}${quote}; it must be ${needed}`);
   }
+}
+
+/** Categories are short, and a loop over one is through before a regular expression has started. */
+function isBroken(text: string): boolean {
+  let at = 0;
+  while (at < text.length && text.charCodeAt(at) < FIRST_SURROGATE) at++;
+  return at < text.length && /[\uFFFD\p{Surrogate}]/u.test(text);
 }
 
 /**

@@ -1,8 +1,8 @@
-import { JsonWriter } from '../bytes/json-writer.js';
 import { ByteReader } from '../bytes/reader.js';
 import { ByteWriter } from '../bytes/writer.js';
 import type { Model } from '../models/model.js';
 import type { ModelSettings } from '../models/registry.js';
+import { ObjectWriter } from './object-writer.js';
 import type { Estimates, Forecast, Observed } from './records.js';
 import { type ValueField, ValueSelection } from './value-selection.js';
 
@@ -14,16 +14,20 @@ export class Blueprint {
   private readonly selection = new ValueSelection();
   private readonly readObservation: () => unknown;
   private readonly plain: ValueField | undefined;
-  readonly json = new JsonWriter(new ByteWriter());
+  readonly writer = new ObjectWriter();
+  readonly isScored: boolean;
+  readonly needsTime: boolean;
   readonly ask: ((stats: unknown, given: object) => object) | undefined;
 
   constructor(
     readonly model: Model,
     /** Tells whether saved statistics mean the same under these settings. */
     readonly definition: string,
-    readonly settings: Pick<ModelSettings, 'score' | 'halfLife'>,
+    { score, halfLife }: Pick<ModelSettings, 'score' | 'halfLife'>,
     takesPlainValues: boolean,
   ) {
+    this.isScored = score;
+    this.needsTime = halfLife !== undefined;
     this.readObservation = model.reader(this.selection);
     this.plain = takesPlainValues ? this.selection.valueField(PLAIN_VALUE) : undefined;
     const { conditional } = model;
@@ -74,19 +78,16 @@ export class Learner<Input, Prediction extends object = object, Summary extends 
 
   /** Learns, and gives what the worker would publish: the prediction and, with `score: true`, the surprise. */
   update(input: Input, timeMs?: number): Prediction & { n: number; observed?: Observed | null } {
-    const observed = this.blueprint.settings.score ? this.score(input, timeMs) : undefined;
+    const observed = this.blueprint.isScored ? this.score(input, timeMs) : undefined;
     const prediction = this.observe(input, timeMs).predict();
     return observed === undefined ? prediction : Object.assign(prediction, { observed });
   }
 
   /** The posterior, and the predictive for the next observation. */
   predict(): Prediction & { n: number } {
-    const { model, json } = this.blueprint;
-    const { out } = json;
-    out.length = 0;
-    out.utf8(`{"n":${model.count(this.stats)}`);
-    model.predict(this.stats, json);
-    return JSON.parse(out.utf8('}').bytes.toString('utf8', 0, out.length)) as Prediction & { n: number };
+    const { model, writer } = this.blueprint;
+    model.predict(this.stats, writer.reset());
+    return writer.addTo({ n: model.count(this.stats) }) as Prediction & { n: number };
   }
 
   /** The predictive for what a part of an event leaves out, as for a regression's features. */
@@ -141,7 +142,7 @@ export class Learner<Input, Prediction extends object = object, Summary extends 
   }
 
   private timeOf(timeMs: number | undefined): number {
-    if (this.blueprint.settings.halfLife !== undefined && !Number.isFinite(timeMs))
+    if (this.blueprint.needsTime && !Number.isFinite(timeMs))
       throw new TypeError('With a halfLife, give each observation its time in epoch milliseconds.');
     return timeMs ?? NaN;
   }

@@ -9,9 +9,10 @@ export class ValueField extends Field {
   hold(value: unknown): void {
     this.value = value;
     if (typeof value === 'boolean') this.kind = value ? Kind.True : Kind.False;
-    else if (Number.isFinite(value) || typeof value === 'bigint') this.kind = Kind.Number;
-    else if (value === undefined || value === null || value === '') this.kind = Kind.Missing;
-    else this.kind = typeof value === 'string' ? Kind.Text : Kind.Nested;
+    else if (typeof value === 'number') this.kind = Number.isFinite(value) ? Kind.Number : Kind.Nested;
+    else if (typeof value === 'string') this.kind = value === '' ? Kind.Missing : Kind.Text;
+    else if (value === undefined || value === null) this.kind = Kind.Missing;
+    else this.kind = typeof value === 'bigint' ? Kind.Number : Kind.Nested;
   }
 
   override tryNumber(): number {
@@ -19,7 +20,7 @@ export class ValueField extends Field {
   }
 
   override decode(): string {
-    return String(this.value);
+    return typeof this.value === 'string' ? this.value : String(this.value);
   }
 
   /** As JSON, which is how a list is read. */
