@@ -70,7 +70,8 @@ export class KeyState implements KeyValues {
   detach(earlier: KeyValues | undefined): KeyValues {
     const { seq, timeMs, stats, studies } = this;
     const { bytes, start, end } = this.label;
-    const label = earlier?.label.equals(this.label) ? earlier.label : new Span(Buffer.from(bytes.subarray(start, end)));
+    const known = earlier?.label ?? NO_LABEL;
+    const label = known.equals(this.label) ? known : new Span(Buffer.from(bytes.subarray(start, end)));
     return { seq, timeMs, label, stats, studies };
   }
 

@@ -119,20 +119,16 @@ export class ModelKeys {
   private keep(): void {
     const { state, decoded } = this;
     const kept = decoded.get(this.id);
-    const values = state.detach(kept?.values);
     if (kept) {
-      kept.values = values;
+      kept.values = state.detach(kept.values);
       kept.isAhead = true;
       return;
     }
     this.put();
-    const bytes = this.encoded.length;
-    if (decoded.size >= DECODED.keys || this.decodedBytes + bytes > DECODED.bytes) {
-      this.writeAllBack();
-      state.assign(values);
-    }
-    decoded.set(this.id, { values, isAhead: false });
-    this.decodedBytes += bytes;
+    // Making room would cost more than it saves. The busiest keys come first after a commit, so they have theirs.
+    if (decoded.size >= DECODED.keys || this.decodedBytes >= DECODED.bytes) return;
+    decoded.set(this.id, { values: state.detach(undefined), isAhead: false });
+    this.decodedBytes += this.encoded.length;
   }
 
   private put(): void {
