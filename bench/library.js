@@ -1,4 +1,4 @@
-// Prints the nanoseconds that one update takes in the library: the median of three passes over a file's events.
+// Prints the nanoseconds that one update takes in the library: the median of nine passes over a file's events.
 import { readFileSync } from 'node:fs';
 import * as credence from '../dist/index.js';
 
@@ -29,7 +29,7 @@ function pass(model) {
   return (1e6 * (performance.now() - began)) / inputs.length;
 }
 
-const models = [make(), make(), make()];
+const models = Array.from({ length: 9 }, make);
 const passes = models.map(pass);
 if (models.some((model) => model.predict().n !== inputs.length)) throw new Error('an update was lost');
-console.log(passes.sort((a, b) => a - b)[1]);
+console.log(passes.sort((a, b) => a - b)[4]);

@@ -52,6 +52,6 @@ def main(names):
     for job in names or JOBS:
         make, pick = JOBS[job]
         inputs = [pick(event) for event in stream(COUNT)]
-        river = sorted(nanoseconds(make, inputs) for _ in range(3))[1]
+        river = sorted(nanoseconds(make, inputs) for _ in range(9))[4]
         ours = json.loads(subprocess.check_output(["node", "library.js", job, file_of("json", COUNT)]))
         row(job, f"{ours:,.1f}", f"{river:,.0f}", f"{river / ours:.1f}")

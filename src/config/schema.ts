@@ -74,9 +74,7 @@ const shape = z.strictObject(
         compression: z
           .enum(['none', 'snappy', 'lz4', 'gzip'])
           .default('none')
-          .describe(
-            'How predictions are compressed. A kafkajs consumer needs a [codec](records.md#reading-with-kafkajs) for `lz4`.',
-          ),
+          .describe('How predictions are [compressed](records.md#compression).'),
       })
       .prefault({})
       .describe('Where results go.'),

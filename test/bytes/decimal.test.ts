@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeNumber, writeRounded } from '../../src/bytes/decimal.js';
+import { roundedTo, writeNumber, writeRounded } from '../../src/bytes/decimal.js';
 import { ByteWriter } from '../../src/bytes/writer.js';
 import { forAll, uniformSource } from './property.js';
 
@@ -39,9 +39,16 @@ test('writeNumber reads back exactly, and is no longer than the runtime makes it
   forAll(fc.double({ noNaN: true, noDefaultInfinity: true }), (value) => expect(isWrong(value)).toBe(false), 5000);
 });
 
-test.each([6, 7, 8, 9, 12, 15, 16])('writeRounded keeps %i digits', (digits) => {
+test('writeNumber spells whole numbers of every length as the runtime does', () => {
+  const wholes = exponents.flatMap((exponent) => [-1, 0, 1].map((step) => Math.round(10 ** exponent) + step));
+  const all = [...wholes, ...scattered.map(Math.round), ...Array(10_001).keys()];
+  expect(all.filter((value) => written((out) => writeNumber(out, value)) !== String(value))).toEqual([]);
+});
+
+test.each([6, 7, 8, 9, 12, 15, 16])('writeRounded keeps %i digits, and roundedTo gives the same double', (digits) => {
   const isWrong = (value: number) => {
     const read = JSON.parse(written((out) => writeRounded(out, value, digits)));
+    if (read !== roundedTo(value, digits)) return true;
     if (digits > 15) return read !== value;
     // A value within a rounding error of a tie may go either way.
     return ![1, 1 - 2 ** -52, 1 + 2 ** -52].some((nudge) => read === Number((value * nudge).toPrecision(digits)));

@@ -1,4 +1,4 @@
-// SEEDS=10000 runs more seeds, and SEED=17 replays one.
+// SEEDS=10000 runs more seeds, FIRST_SEED=5000 lets a second process take others, and SEED=17 replays one.
 import { expect, test } from 'vitest';
 import { PAGES_AT_FIRST } from '../../src/pipeline/state/pages.js';
 import { ObservationCursor, readInternalRecord } from '../../src/pipeline/stages/observations.js';
@@ -9,8 +9,8 @@ import { Simulation } from './simulation.js';
 import { verify } from './verify.js';
 import { verifyShop } from './verify-shop.js';
 
-const { SEED, SEEDS = '300' } = process.env;
-const seeds = SEED ? [Number(SEED)] : Array.from({ length: Number(SEEDS) }, (_, seed) => seed);
+const { SEED, SEEDS = '300', FIRST_SEED = '0' } = process.env;
+const seeds = SEED ? [Number(SEED)] : Array.from({ length: Number(SEEDS) }, (_, i) => Number(FIRST_SEED) + i);
 
 /** Ticks make a run of an experiment several times longer. */
 const shopSeeds = seeds.slice(0, Math.ceil(seeds.length / 15));

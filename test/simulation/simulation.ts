@@ -2,6 +2,7 @@ import { Span } from '../../src/bytes/span.js';
 import { type Config, shardedTopics, topicsOf } from '../../src/config/schema.js';
 import { silentLogger } from '../../src/pipeline/ports/logger.js';
 import { RecordWriter } from '../../src/pipeline/ports/records.js';
+import { RouteHelper, type RouteJob } from '../../src/pipeline/stages/route-helper.js';
 import type { ShardProgress } from '../../src/pipeline/stages/shard-stage.js';
 import { taskName } from '../../src/pipeline/stages/tasks.js';
 import { type StudyJob, studyHere } from '../../src/pipeline/studies/job.js';
@@ -134,7 +135,16 @@ export class Simulation {
       await new Promise<void>((resolve) => process.after(this.random.pick([1, 50, 700]), resolve));
       return studyHere(job);
     };
-    const runtime = { ...this.network.connect(process), scheduler: process, logger: silentLogger, uniqueId, runStudy };
+    // Another thread routes some batches, and the task commits and ticks while it does.
+    const helper = new RouteHelper(() => undefined);
+    const routeAside = async (job: RouteJob) => {
+      if (this.random.chance(0.6)) return undefined;
+      const slices = await helper.route({ ...job, progress: structuredClone(job.progress) });
+      await new Promise<void>((resolve) => process.after(this.random.pick([0, 1, 150]), resolve));
+      return slices;
+    };
+    const world = this.network.connect(process);
+    const runtime = { ...world, scheduler: process, logger: silentLogger, uniqueId, runStudy, routeAside };
     this.group.join(new Member(config, process, runtime, (halt) => this.halts.push(halt)));
   }
 

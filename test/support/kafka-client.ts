@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import kafkajs, { type Admin, type Kafka, type Message } from 'kafkajs';
 import { compressFrame, decompressFrame } from 'lz4-napi';
+import { uncompress } from 'snappy';
 import { until } from './wait.js';
 
 const MESSAGES_PER_REQUEST = 2000;
@@ -9,6 +10,10 @@ const MESSAGES_PER_REQUEST = 2000;
 kafkajs.CompressionCodecs[kafkajs.CompressionTypes.LZ4] = () => ({
   compress: ({ buffer }: { buffer: Buffer }) => compressFrame(buffer),
   decompress: (packed: Buffer) => decompressFrame(packed),
+});
+
+kafkajs.CompressionCodecs[kafkajs.CompressionTypes.Snappy] = () => ({
+  decompress: (packed: Buffer) => uncompress(packed),
 });
 
 export interface TopicRecord {

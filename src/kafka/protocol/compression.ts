@@ -15,7 +15,8 @@ export type Compression = keyof typeof PACKERS;
 const PACKERS = {
   none: (records: Buffer) => Promise.resolve(records),
   gzip: (records: Buffer) => promisify(gzip)(records, { level: 1 }),
-  snappy: (records: Buffer) => snappy(records),
+  // Without the copy, each result would hold on to room for the worst case until it is collected.
+  snappy: (records: Buffer) => snappy(records, { copyOutputData: true }),
   lz4: (records: Buffer) => compressFrame(records),
 };
 
