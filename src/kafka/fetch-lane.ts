@@ -18,10 +18,30 @@ export interface FetchRequest extends PartitionFetch {
   askedAtMs: number;
 }
 
-/** Fetches for many tasks at once. */
-export class FetchLane extends Lane<FetchRequest, Fetched> {
-  /** When each partition that is not being asked for was last answered. */
-  private readonly answeredAtMs = new Map<number, number>();
+/** Fetches one topic from one broker. A task that is behind has a lane of its own, or idle ones' long polls would hold it up. */
+export class FetchLanes {
+  private readonly polling: FetchLane;
+  private readonly prompt: FetchLane;
+  /** Where each partition ended, if its last answer had records. */
+  private readonly ends = new Map<number, number>();
+
+  constructor(cluster: Cluster, broker: Address, topicId: string) {
+    const answeredAtMs = new Map<number, number>();
+    this.polling = new FetchLane(cluster, broker, `poll ${topicId}`, topicId, answeredAtMs);
+    this.prompt = new FetchLane(cluster, broker, `fetch ${topicId}`, topicId, answeredAtMs);
+  }
+
+  async submit(request: FetchRequest): Promise<Fetched> {
+    const { partition, from } = request;
+    request.wait &&= from.offset >= (this.ends.get(partition) ?? 0);
+    const fetched = await (request.wait ? this.polling : this.prompt).submit(request);
+    this.ends.set(partition, fetched.batches.length > 0 ? fetched.end : 0);
+    return fetched;
+  }
+}
+
+/** Fetches for many tasks at once. Either all of its requests wait for records, or none does. */
+class FetchLane extends Lane<FetchRequest, Fetched> {
   private nextAtMs = 0;
 
   constructor(
@@ -29,6 +49,8 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
     private readonly broker: Address,
     private readonly connection: string,
     private readonly topicId: string,
+    /** When each partition that is not being polled was last answered. */
+    private readonly answeredAtMs: Map<number, number>,
   ) {
     super();
   }
@@ -50,7 +72,7 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
       const nowMs = performance.now();
       const bytes = sizeOf(fetched.map(({ batches }) => batches));
       const hasRecords = bytes > 0;
-      if (hasRecords && bytes < BACKLOG_BYTES && requests.every(({ wait }) => wait))
+      if (hasRecords && bytes < BACKLOG_BYTES && requests[0]!.wait)
         this.nextAtMs = nowMs + Math.min(PAUSE.msMin + bytes / PAUSE.bytesPerMs, PAUSE.msMax);
       for (const answer of fetched) {
         const waiting = asked.get(answer.partition)!;
@@ -75,8 +97,9 @@ export class FetchLane extends Lane<FetchRequest, Fetched> {
    * so the poll lasts no longer than such a task has been away.
    */
   private waitMs(requests: FetchRequest[]): number {
+    if (!requests[0]!.wait) return 0;
     for (const { partition } of requests) this.answeredAtMs.delete(partition);
-    if (this.waiting.length > 0 || requests.some(({ wait }) => !wait)) return 0;
+    if (this.waiting.length > 0) return 0;
     const awayMs = performance.now() - Math.max(...this.answeredAtMs.values());
     return Math.ceil(Math.min(awayMs, WAIT_MS_MAX));
   }

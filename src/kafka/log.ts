@@ -6,7 +6,6 @@ import {
   type FetchOptions,
   type Log,
   type Partition,
-  partitionName,
   type Position,
   positionAt,
   type Records,
@@ -16,7 +15,7 @@ import {
 import { topicConfig, withAdmin } from './admin.js';
 import { Cluster } from './cluster.js';
 import { classify } from './errors.js';
-import { FetchLane } from './fetch-lane.js';
+import { FetchLanes } from './fetch-lane.js';
 import { errorOfCode } from './kafkajs.js';
 import { Lanes } from './lanes.js';
 import { ProduceLane } from './produce-lane.js';
@@ -30,10 +29,8 @@ const LATEST = -1;
 
 export class KafkaLog implements Log {
   readonly cluster: Cluster;
-  private readonly fetchLanes = new Lanes<FetchLane>();
+  private readonly fetchLanes = new Lanes<FetchLanes>();
   private readonly produceLanes = new Lanes<ProduceLane>();
-  /** Where each partition ended when it was last fetched. */
-  private readonly ends = new Map<string, number>();
 
   constructor(
     private readonly config: Config,
@@ -80,19 +77,9 @@ export class KafkaLog implements Log {
       // A leader that has been replaced would take records that it never got for a truncation.
       if (leader.epoch < from.epoch)
         throw new Outage(`the leader of partition ${partition} of ${topic} is out of date`);
-      // A task that is behind has its own way to the broker, or the long polls of idle ones would hold it up.
-      const waits = wait && from.offset >= (this.ends.get(partitionName(source)) ?? 0);
-      const name = `${waits ? 'poll' : 'fetch'} ${from.topicId}`;
-      const lane = this.fetchLanes.get(leader, name, () => new FetchLane(cluster, leader, name, from.topicId));
-      const fetched = await lane.submit({
-        partition,
-        leaderEpoch: leader.epoch,
-        from,
-        bytesMax,
-        wait: waits,
-        askedAtMs: performance.now(),
-      });
-      this.ends.set(partitionName(source), fetched.end);
+      const lanes = this.fetchLanes.get(leader, from.topicId, () => new FetchLanes(cluster, leader, from.topicId));
+      const askedAtMs = performance.now();
+      const fetched = await lanes.submit({ partition, leaderEpoch: leader.epoch, from, bytesMax, wait, askedAtMs });
       if (fetched.errorCode === OFFSET_OUT_OF_RANGE) await this.explainOutOfRange(source, from);
       if (fetched.errorCode !== 0) throw errorOfCode(fetched.errorCode);
       if (fetched.divergedAt !== undefined) throw Gap.truncated(from, positionAt(from.topicId, fetched.divergedAt));

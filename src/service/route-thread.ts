@@ -4,7 +4,8 @@ import { type Batch, bytesIn, showsBacklog, withBytes } from '../pipeline/ports/
 import type { Logger } from '../pipeline/ports/logger.js';
 import type { RouteAside, RoutedSlice, RouteJob } from '../pipeline/stages/route-helper.js';
 
-const LENT_BYTES_MIN = 1280 * 1024;
+/** Room for a full fetch. */
+const SHARED_BYTES_MIN = 1280 * 1024;
 /** With this many waiting for the thread, it has more to do than the worker's own. */
 const JOBS_MAX = 4;
 const IDLE_MS = 60_000;
@@ -12,7 +13,7 @@ const IDLE_MS = 60_000;
 /** A second thread that routes while there is a backlog. It starts with the first large batch, and ends when idle. */
 export class RouteThread {
   private pool: Piscina<RouteJob | undefined, RoutedSlice[] | undefined> | undefined;
-  private state: 'down' | 'starting' | 'up' | 'failed' = 'down';
+  private state: 'down' | 'starting' | 'up' | 'closed' = 'down';
   private jobs = 0;
   /** Both threads see these, so a batch is copied once and leaves nothing to collect. */
   private spare: SharedArrayBuffer[] = [];
@@ -28,7 +29,8 @@ export class RouteThread {
 
     const bytes = bytesIn(job.batch);
     const spare = this.spare.pop();
-    const shared = spare && spare.byteLength >= bytes ? spare : new SharedArrayBuffer(Math.max(bytes, LENT_BYTES_MIN));
+    const shared =
+      spare && spare.byteLength >= bytes ? spare : new SharedArrayBuffer(Math.max(bytes, SHARED_BYTES_MIN));
     this.jobs++;
     this.idleTimer?.refresh();
     try {
@@ -42,33 +44,42 @@ export class RouteThread {
     }
   };
 
-  stop(): void {
-    this.state = 'down';
-    clearTimeout(this.idleTimer);
-    void this.pool?.destroy();
-    this.pool = undefined;
-    this.spare = [];
+  /** From now on, tasks route their batches themselves. */
+  close(): void {
+    this.end('closed');
   }
 
   private async start(): Promise<void> {
     this.state = 'starting';
     const { Piscina } = await import('piscina');
+    if (this.state !== 'starting') return;
     this.pool = new Piscina({
       filename: new URL('./route-thread-entry.js', import.meta.url).href,
       minThreads: 1,
       maxThreads: 1,
       concurrentTasksPerWorker: JOBS_MAX,
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
+      // Its event loop must turn between jobs, or it would not notice that the schema registry has hung up.
+      atomics: 'disabled',
     });
+    this.pool.on('error', (error: Error) => this.giveUp(error));
     await this.pool.run(undefined);
+    if (this.state !== 'starting') return;
     this.state = 'up';
-    this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+    this.idleTimer = setTimeout(() => (this.jobs > 0 ? this.idleTimer?.refresh() : this.end('down')), IDLE_MS).unref();
   }
 
   private giveUp(error: Error): undefined {
-    if (this.state !== 'failed') this.logger.info({}, `Routing without a second thread: ${error.message}`);
-    this.stop();
-    this.state = 'failed';
+    if (this.state !== 'closed') this.logger.info({}, `Routing without a second thread: ${error.message}`);
+    this.close();
+  }
+
+  private end(state: 'down' | 'closed'): void {
+    this.state = state;
+    clearTimeout(this.idleTimer);
+    void this.pool?.destroy();
+    this.pool = undefined;
+    this.spare = [];
   }
 }
 

@@ -121,7 +121,7 @@ class GroupWorker {
   leave(): Promise<void> {
     this.leaving.abort();
     this.worker.abort();
-    this.routeThread?.stop();
+    this.routeThread?.close();
     return this.membership.leave();
   }
 }

@@ -40,7 +40,7 @@ async function twins({ input = {}, models = MODELS as object, offer = (job) => j
   const start = positionAt(source.topicId, 0);
   const seen = { helped: 0, declined: 0, notes: [] as string[] };
   const thread = new RouteThread({ info: (_, message) => seen.notes.push(message), warn: () => undefined });
-  onTestFinished(() => thread.stop());
+  onTestFinished(() => thread.close());
   const routeAside = async (job) => {
     const slices = await thread.route(offer(job));
     seen[slices ? 'helped' : 'declined']++;
@@ -82,27 +82,26 @@ test('a backlog routed on the thread gives the same outputs and progress, and sm
   expect(JSON.parse(slices.at(-1).progress).rejects['wrong-type']).toBeGreaterThan(600);
 });
 
-test('a batch that gives too much to hold at once is left to the task', async () => {
+test('a task whose batch gives too much to hold at once is left to itself', async () => {
   const models = { rate: { type: 'beta', key: '$root.user', value: 'won' } };
   const { seen, routeBoth } = await twins({ input: { each: 'plays', time: '$root.ts' }, models });
   const games = (user: string) => Array(20).fill({ user, ts: 1.7e12, plays: Array(1000).fill({ won: true }) });
   await until('the thread is up', () => routeBoth(games('a')).then(() => seen.helped > 0));
   const { helped, declined } = seen;
   await routeBoth(games('a'.repeat(1000)));
-  expect(seen).toEqual({ helped, declined: declined + 1, notes: [] });
   await routeBoth(games('a'));
-  expect(seen.helped).toBe(helped + 1);
+  expect(seen).toEqual({ helped, declined: declined + 2, notes: [] });
 });
 
 test('where the thread cannot do the job, as with a model that only this one knows, the task does it', async () => {
   const offer = (job) => {
     const task = structuredClone(job.task);
-    task.plan.config.models.rate.type = 'own';
+    task.plan.models[0].settings.type = 'own';
     return { ...job, task };
   };
   const { seen, routeBoth } = await twins({ offer });
   await until('the thread has failed', () => routeBoth(events(0)).then(() => seen.notes.length > 0));
   await routeBoth(events(0));
   expect(seen.helped).toBe(0);
-  expect(seen.notes).toEqual([expect.stringContaining('Routing without a second thread')]);
+  expect(seen.notes).toEqual([expect.stringContaining('Routing without a second thread: the type own is registered')]);
 });

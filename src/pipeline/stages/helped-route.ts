@@ -38,8 +38,8 @@ export class HelpedRouteStage extends RouteStage {
   }
 
   override *step(batch: Batch): Generator<Output[]> {
-    if (!this.routed) return yield* super.step(batch);
-    for (const { outputs, progress } of this.routed.splice(0)) {
+    if (!this.routed) yield* super.step(batch);
+    for (const { outputs, progress } of this.routed?.splice(0) ?? []) {
       this.resume(progress);
       yield outputs;
     }

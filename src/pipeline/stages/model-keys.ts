@@ -124,10 +124,11 @@ export class ModelKeys {
       kept.isAhead = true;
       return;
     }
-    this.put();
     // Making room would cost more than it saves. The busiest keys come first after a commit, so they have theirs.
-    if (decoded.size >= DECODED.keys || this.decodedBytes >= DECODED.bytes) return;
+    if (decoded.size >= DECODED.keys || this.decodedBytes >= DECODED.bytes) return this.put();
+    // The label may lie in the page that `put` rewrites.
     decoded.set(this.id, { values: state.detach(undefined), isAhead: false });
+    this.put();
     this.decodedBytes += this.encoded.length;
   }
 
