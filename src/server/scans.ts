@@ -3,7 +3,8 @@ import { Refusal } from './refusal.js';
 
 const RUNNING_MAX = 32;
 const KEPT_MAX = 32;
-/** An answer that took longer than this is given again, for twice as long as it took. */
+const KEPT_BYTES_MAX = 64 * 1024 * 1024;
+/** An answer that took longer than this is given again, for twice as long as it took, if there is room to keep it. */
 const DEAR_MS = 500;
 
 interface Running {
@@ -16,6 +17,7 @@ interface Running {
 export class Scans {
   private readonly running = new Map<string, Running>();
   private readonly kept = new Map<string, unknown>();
+  private keptBytes = 0;
 
   async answer<Answer>(
     reply: FastifyReply,
@@ -40,24 +42,40 @@ export class Scans {
   }
 
   private start(id: string, scan: (signal: AbortSignal) => Promise<unknown>): Running {
-    const { running, kept } = this;
+    const { running } = this;
     if (running.size >= RUNNING_MAX)
       throw new Refusal(429, `${RUNNING_MAX} other scans are under way. Try again in a moment.`);
     const startedAtMs = performance.now();
-    const keep = (answer: unknown): unknown => {
-      const tookMs = performance.now() - startedAtMs;
-      if (tookMs > DEAR_MS && kept.size < KEPT_MAX) {
-        kept.set(id, answer);
-        setTimeout(() => kept.delete(id), 2 * tookMs).unref();
-      }
-      return answer;
-    };
     const unwanted = new AbortController();
     const answer = scan(unwanted.signal)
-      .then(keep)
+      .then((found) => {
+        const tookMs = performance.now() - startedAtMs;
+        if (tookMs > DEAR_MS) this.keep(id, found, 2 * tookMs);
+        return found;
+      })
       .finally(() => running.delete(id));
     const started = { answer, unwanted, askers: 0 };
     running.set(id, started);
     return started;
   }
+
+  private keep(id: string, answer: unknown, forMs: number): void {
+    if (this.kept.size >= KEPT_MAX) return;
+    const bytes = roughBytesOf(answer);
+    if (this.keptBytes + bytes > KEPT_BYTES_MAX) return;
+    this.kept.set(id, answer);
+    this.keptBytes += bytes;
+    setTimeout(() => {
+      this.kept.delete(id);
+      this.keptBytes -= bytes;
+    }, forMs).unref();
+  }
+}
+
+/** A word for each value and a byte for each character. Writing it as JSON would copy a leaderboard's every row. */
+function roughBytesOf(value: unknown): number {
+  let bytes = typeof value === 'string' ? 8 + value.length : 8;
+  if (typeof value === 'object' && value !== null)
+    for (const member of Object.values(value)) bytes += roughBytesOf(member);
+  return bytes;
 }
