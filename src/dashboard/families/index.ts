@@ -9,7 +9,7 @@ import { scalar } from './scalar/index.js';
 import { shares } from './shares.js';
 import { unknown } from './unknown.js';
 
-const FAMILIES = new Map<string | undefined, unknown>([
+const BY_POSTERIOR = new Map<string, unknown>([
   ['beta', scalar],
   ['gamma', scalar],
   ['normal', scalar],
@@ -20,13 +20,19 @@ const FAMILIES = new Map<string | undefined, unknown>([
   ['multivariate-normal', regression],
   ['multivariate-t', regression],
   ['network', network],
+]);
+
+/** The views above all read a posterior, so a model that has only a normal predictive must not be given one. */
+const BY_PREDICTIVE = new Map<string, unknown>([
   ['kernel-density', density],
   ['knn-density', density],
 ]);
 
 /** How to draw some keys of one model: by their posterior's family or, where they have none, their predictive's. */
 export function familyOf(records: Prediction[]): Family {
+  const found = records.map(({ posterior, predictive }) =>
+    posterior ? BY_POSTERIOR.get(posterior.family) : predictive && BY_PREDICTIVE.get(predictive.family),
+  );
   // A family's name is all that vouches for the members that its views read.
-  return (records.map(({ posterior, predictive }) => FAMILIES.get((posterior ?? predictive)?.family)).find(Boolean) ??
-    unknown) as Family;
+  return (found.find(Boolean) ?? unknown) as Family;
 }
