@@ -21,7 +21,7 @@ export const links = {
   calibration: (model: string) => `#/calibration/${encodeURIComponent(model)}`,
 };
 
-export function currentAddress(): Address {
+function currentAddress(): Address {
   const [, path = '', query] = /^#?\/?([^?]*)\??(.*)$/s.exec(location.hash)!;
   return { path: path.split('/').filter(Boolean).map(decoded), query: new URLSearchParams(query) };
 }

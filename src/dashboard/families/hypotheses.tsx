@@ -1,7 +1,8 @@
 import { colours } from '../charts/colours.js';
 import { chance, NONE, whole } from '../format.js';
+import { own } from '../own.js';
 import { Card } from '../parts/card.js';
-import { type Chances, ChanceTable, own } from '../parts/chances.js';
+import { type Chances, ChanceTable } from '../parts/chances.js';
 import { Figures } from '../parts/figures.js';
 import type { Family } from './family.js';
 import { chanceColumns, ChanceHistory } from './outcomes.js';

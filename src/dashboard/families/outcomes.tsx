@@ -4,7 +4,8 @@ import type { Prediction } from '../../server/replies.js';
 import { Bands } from '../charts/bands.js';
 import { SERIES_MAX, seriesColour } from '../charts/colours.js';
 import { chance } from '../format.js';
-import { type Chances, likeliestFirst, own, type Part, ShareBar } from '../parts/chances.js';
+import { own } from '../own.js';
+import { type Chances, likeliestFirst, type Part, ShareBar } from '../parts/chances.js';
 import { Swatch } from '../parts/legend.js';
 import type { BoardColumn } from './family.js';
 

@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import { Bands } from '../charts/bands.js';
 import { colours } from '../charts/colours.js';
 import { brief, type Interval, range, roundPercent, whole } from '../format.js';
+import { own } from '../own.js';
 import { Card } from '../parts/card.js';
-import { LeftOut, own } from '../parts/chances.js';
 import { Choice } from '../parts/choice.js';
 import { Figures } from '../parts/figures.js';
 import { type Estimate, intervalColumn } from '../parts/interval-bar.js';
-import { Table } from '../parts/table.js';
+import { LeftOut, Table } from '../parts/table.js';
 import type { Family, KeyProps } from './family.js';
 
 interface ByTerm<Value> {

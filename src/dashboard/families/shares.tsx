@@ -1,11 +1,12 @@
 import { betaInterval } from '../../math/beta.js';
 import { sum } from '../../math/dirichlet.js';
 import { chance, roundPercent, whole } from '../format.js';
+import { own } from '../own.js';
 import { Card } from '../parts/card.js';
-import { type Chances, ChanceTable, LeftOut, likeliestFirst, own } from '../parts/chances.js';
+import { type Chances, ChanceTable, likeliestFirst } from '../parts/chances.js';
 import { Figures } from '../parts/figures.js';
 import { type Estimate, intervalColumn } from '../parts/interval-bar.js';
-import { Table } from '../parts/table.js';
+import { LeftOut, Table } from '../parts/table.js';
 import type { Family } from './family.js';
 import { chanceColumns, ChanceHistory } from './outcomes.js';
 

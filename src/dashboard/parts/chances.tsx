@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { colours } from '../charts/colours.js';
-import { chance, counted } from '../format.js';
-import { type Column, Table } from './table.js';
+import { chance } from '../format.js';
+import { type Column, LeftOut, Table } from './table.js';
 
 export type Chances = Record<string, number>;
 
@@ -15,11 +15,6 @@ const SHOWN_MAX = 30;
 
 export function likeliestFirst(chances: Chances | null | undefined): [string, number][] {
   return Object.entries(chances ?? {}).sort(([, a], [, b]) => b - a);
-}
-
-/** A name may be `constructor`, which every object seems to have. */
-export function own<Value>(values: Record<string, Value> | null | undefined, name: string): Value | undefined {
-  return values && Object.hasOwn(values, name) ? values[name] : undefined;
 }
 
 export function ShareBar({ parts }: { parts: Part[] }): JSX.Element {
@@ -66,8 +61,4 @@ export function ChanceTable({
       <LeftOut count={rows.length - shownMax} />
     </>
   );
-}
-
-export function LeftOut({ count }: { count: number }): JSX.Element | null {
-  return count > 0 ? <p class="note">{counted(count, 'more row')} left out.</p> : null;
 }

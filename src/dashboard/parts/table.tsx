@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { counted } from '../format.js';
 
 export interface Column<Row> {
   title: ComponentChildren;
@@ -47,4 +48,8 @@ export function Table<Row>({ label, columns, rows, idOf }: Props<Row>): JSX.Elem
       </table>
     </div>
   );
+}
+
+export function LeftOut({ count }: { count: number }): JSX.Element | null {
+  return count > 0 ? <p class="note">{counted(count, 'more row')} left out.</p> : null;
 }

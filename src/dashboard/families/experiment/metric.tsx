@@ -6,14 +6,15 @@ import { type Band, Bands } from '../../charts/bands.js';
 import { seriesColour } from '../../charts/colours.js';
 import { type Curve, Curves } from '../../charts/curves.js';
 import { chance, type Format, formatFor, range, roundPercent, signedPercent, whole } from '../../format.js';
+import { own } from '../../own.js';
 import { Card, Empty } from '../../parts/card.js';
-import { own, ShareBar } from '../../parts/chances.js';
+import { ShareBar } from '../../parts/chances.js';
 import { Swatch } from '../../parts/legend.js';
 import { type Column, Table } from '../../parts/table.js';
 import type { KeyProps } from '../family.js';
 import { armsOf, designInWords, firstVerdictInWords, VERDICT_TONES } from './words.js';
 
-export type MetricProps = KeyProps<ExperimentRecord, ExperimentSnapshot> & { metric: string };
+type MetricProps = KeyProps<ExperimentRecord, ExperimentSnapshot> & { metric: string };
 
 type Arm = ArmResult & { name: string; colour: string };
 type Parameters = Record<'alpha' | 'beta' | 'df' | 'loc' | 'scale', number>;

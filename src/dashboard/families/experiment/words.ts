@@ -7,7 +7,7 @@ import type {
   Verdict,
 } from '../../../models/experiment/result.js';
 import { chance, duration, moment, roundPercent, whole } from '../../format.js';
-import { own } from '../../parts/chances.js';
+import { own } from '../../own.js';
 import type { Tone } from '../../parts/figures.js';
 
 export const VERDICT_TONES: Record<Verdict, Tone> = {

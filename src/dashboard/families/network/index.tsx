@@ -2,12 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { seriesColour } from '../../charts/colours.js';
 import { chance, whole } from '../../format.js';
+import { own } from '../../own.js';
 import { Card, Empty } from '../../parts/card.js';
-import { type Chances, ChanceTable, LeftOut, own, ShareBar } from '../../parts/chances.js';
+import { type Chances, ChanceTable, ShareBar } from '../../parts/chances.js';
 import { Choice } from '../../parts/choice.js';
 import { Figures } from '../../parts/figures.js';
 import { Swatch } from '../../parts/legend.js';
-import { type Column, Table } from '../../parts/table.js';
+import { type Column, LeftOut, Table } from '../../parts/table.js';
 import type { Family } from '../family.js';
 import { type Arc, NetworkGraph } from './graph.js';
 
