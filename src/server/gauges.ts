@@ -3,7 +3,7 @@ import type { ShardProgress } from '../pipeline/stages/shard-stage.js';
 import type { Feed } from './feed.js';
 import { ANSWER_MS, NO_ANSWER, problemsOf } from './health.js';
 import type { Metrics } from './metrics.js';
-import { within } from './pacing.js';
+import { within } from './within.js';
 
 /** It is called for a scrape, so the gauges cost nothing between them. */
 export async function setGauges(feeds: readonly Feed[], metrics: Metrics): Promise<void> {

@@ -1,8 +1,8 @@
 import { learnTaskName } from '../pipeline/stages/tasks.js';
 import { COMMIT_FIELD } from '../pipeline/ports/store.js';
 import { type Feed, partitionsOf } from './feed.js';
-import { within } from './pacing.js';
 import type { Health } from './replies.js';
+import { within } from './within.js';
 
 export const ANSWER_MS = 2000;
 export const NO_ANSWER = 'Kafka or Redis does not answer';

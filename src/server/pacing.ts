@@ -1,6 +1,5 @@
 // The server shares its thread with the pipeline. These keep it from taking more than its share.
 import { setTimeout } from 'node:timers/promises';
-import { Outage } from '../pipeline/ports/errors.js';
 
 const SLICE_MS = 4;
 /** More than this was spent waiting, not working. */
@@ -51,15 +50,4 @@ export function coalesced<Result>(run: () => Promise<Result>): () => Promise<Res
       next = undefined;
       return run();
     }));
-}
-
-/** Throws an Outage with the reason if it takes longer. */
-export async function within<Result>(ms: number, reason: string, pending: Promise<Result>): Promise<Result> {
-  const settled = new AbortController();
-  const late = setTimeout(ms, undefined, { signal: settled.signal }).then(() => Promise.reject(new Outage(reason)));
-  try {
-    return await Promise.race([pending, late]);
-  } finally {
-    settled.abort();
-  }
 }

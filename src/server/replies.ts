@@ -120,9 +120,6 @@ export type Failure = z.infer<typeof failure>;
 /**
  * The data of each event of `/stream`, by its name. A `snapshot` comes for each key, then `ready`, then the others.
  * With `snapshots=false` it begins at `ready`. `key` may be repeated.
- *
- * URL parsers drop the keys `.` and `..` from a path. So wherever a path has a key, `?key=` overrides it:
- * `/models/rate/-/history?key=..`.
  */
 export interface StreamEvents {
   snapshot: Snapshot;

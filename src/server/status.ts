@@ -3,9 +3,9 @@ import { offsetOf, readTask, type StoredTask, totalRejects } from '../service/op
 import { type Feed, partitionsOf } from './feed.js';
 import { ANSWER_MS, healthOf, NO_ANSWER } from './health.js';
 import { modelSummaries } from './model-summaries.js';
-import { within } from './pacing.js';
 import type { Health, Reject, Status } from './replies.js';
 import { readLatest } from './topic-reading.js';
+import { within } from './within.js';
 
 const RECENT_REJECTS = 20;
 /** Rates are taken over about this long, since totals move only when a task commits. */
@@ -76,6 +76,7 @@ async function tasksOf({ config, log, store }: Feed): Promise<(StoredTask & { la
 
 async function recentRejectsOf(feed: Feed): Promise<Reject[]> {
   const [source] = await partitionsOf(feed, 'rejects');
+  // Any reject uses up `bytesMax`, so the search ends with the first stretch that holds some.
   const latest = await readLatest(feed.log, source!, { limit: RECENT_REJECTS, bytesMax: 1 }, ({ value }) =>
     value?.toString(),
   );

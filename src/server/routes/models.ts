@@ -19,6 +19,7 @@ const RANKS_STEP = 1000;
 const ofModel = z.object({ model: z.string() });
 const ofKey = ofModel.extend({ key: z.string().describe('Percent-encoded.') });
 const at = z.string().optional().describe('Lets a model with a half-life fade until this time, or `now`.');
+/** URL parsers drop the keys `.` and `..` from a path, so those are asked for as `/models/rate/-/history?key=..`. */
 const keyOverride = z.object({
   key: z.string().optional().describe('Overrides the key in the path, where `.` and `..` cannot stand.'),
 });

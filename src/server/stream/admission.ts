@@ -1,14 +1,14 @@
 import type { Feed } from '../feed.js';
 import { Backlog, type Update } from './backlog.js';
 import type { Channel } from './channel.js';
-import { eventFrame, RETRY } from './client.js';
+import type { Follower } from './follower.js';
+import { eventFrame, RETRY } from './frames.js';
 import { Interests } from './interests.js';
 import { Opening } from './opening.js';
-import type { Tail } from './tail.js';
 
 export interface Surroundings {
   feeds: readonly Feed[];
-  tail: Tail;
+  follower: Follower;
   interests: Interests;
   /** Settles once the store holds all that is published now. */
   settle: () => Promise<unknown>;
@@ -24,24 +24,24 @@ export interface Surroundings {
  * 4. The stream catches up with them, so all the updates that they hold are among those kept, and can be left out.
  */
 export async function admitJoiners(channel: Channel, surroundings: Surroundings): Promise<void> {
-  const { feeds, tail, interests, settle, inTurn } = surroundings;
+  const { feeds, follower, interests, settle, inTurn } = surroundings;
   const { filter, backlog } = channel;
   // Those who broke off at the same place have missed the same.
-  const resuming = channel.isResumed ? [...channel.joining].find(({ lastOffsets }) => lastOffsets) : undefined;
+  const resuming = channel.isResumable ? [...channel.joining].find(({ lastOffsets }) => lastOffsets) : undefined;
   const clients = [...channel.joining].filter(
     ({ lastOffsets }) => !resuming || lastOffsets?.join() === resuming.lastOffsets!.join(),
   );
   // A client may come from a worker whose stream was further on.
-  if (channel.isResumed) await tail.reachEnd();
+  if (channel.isResumable) await follower.reachEnd();
   const after = (channel.admittingAfter = interests.count);
-  const offsets = tail.offsets;
+  const offsets = follower.offsets;
 
   const open = async (): Promise<void> => {
-    const missed = resuming && (await missedBetween(resuming.lastOffsets!, offsets, channel, tail));
+    const missed = resuming && (await missedBetween(resuming.lastOffsets!, offsets, channel, follower));
     const opening = new Opening();
     if (filter.snapshots) {
       await opening.read(feeds, filter);
-      await tail.reachEnd();
+      await follower.reachEnd();
     }
 
     channel.flush();
@@ -73,12 +73,12 @@ async function missedBetween(
   from: number[],
   to: number[],
   channel: Channel,
-  tail: Tail,
+  follower: Follower,
 ): Promise<{ updates: Update[]; isWhole: boolean }> {
   const interests = new Interests();
   const missed = new Backlog();
   interests.add(channel);
-  const isWhole = await tail.replay(from, to, (record) =>
+  const isWhole = await follower.replay(from, to, (record) =>
     interests.match(record, (_, update) => {
       missed.add(update);
       missed.trim(0, true);

@@ -23,7 +23,7 @@ export class Channel {
   ) {}
 
   /** Snapshots make up for what a client missed while it was away. Without them, or for alerts, it needs the records. */
-  get isResumed(): boolean {
+  get isResumable(): boolean {
     return !this.filter.snapshots || this.filter.maxTail !== undefined;
   }
 
@@ -61,7 +61,7 @@ export class Channel {
   }
 
   encode(updates: Update[]): Buffer {
-    const ending = this.isResumed ? `id: ${this.offsets().join('.')}\n\n` : updates.length > 0 ? '' : ':\n\n';
+    const ending = this.isResumable ? `id: ${this.offsets().join('.')}\n\n` : updates.length > 0 ? '' : ':\n\n';
     return Buffer.from(updates.map(({ frame }) => frame).join('') + ending);
   }
 

@@ -1,19 +1,8 @@
 import type { ServerResponse } from 'node:http';
-import type { StreamEvents } from '../replies.js';
+import { eventFrame, RETRY } from './frames.js';
 
 /** Beyond this much that the socket has not taken, a client is behind. */
 const UNSENT_BYTES_MAX = 256 * 1024;
-
-/** Tells an EventSource how many milliseconds to wait before it connects again. */
-export const RETRY = 'retry: 1000\n\n';
-
-export function frame(event: keyof StreamEvents, json: string): string {
-  return `event: ${event}\ndata: ${json}\n\n`;
-}
-
-export function eventFrame<Event extends keyof StreamEvents>(event: Event, data: StreamEvents[Event]): string {
-  return frame(event, JSON.stringify(data));
-}
 
 /** One open stream. */
 export class Client {

@@ -8,11 +8,11 @@ import { failureOf, Refusal } from '../refusal.js';
 import { admitJoiners } from './admission.js';
 import { Channel } from './channel.js';
 import type { Client } from './client.js';
+import { Follower } from './follower.js';
 import { Interests } from './interests.js';
 import type { Filter } from './opening.js';
 import { storeCatchesUp } from './settling.js';
 import { shed } from './shedding.js';
-import { Tail } from './tail.js';
 
 export const CLIENTS_MAX = 2000;
 const HEARTBEAT_MS = 5000;
@@ -26,7 +26,7 @@ export class Hub {
   private readonly pacer = new Pacer();
   private readonly inTurn = oneAtATime();
   private readonly settlers: Map<Feed, () => Promise<void>>;
-  private following: { opened: Promise<Tail>; tail?: Tail; heartbeat: NodeJS.Timeout } | undefined;
+  private following: { opened: Promise<Follower>; follower?: Follower; heartbeat: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly feeds: readonly Feed[],
@@ -42,7 +42,7 @@ export class Hub {
 
   join(client: Client, filter: Filter): void {
     const name = JSON.stringify(filter);
-    const offsets = (): number[] => this.following?.tail?.offsets ?? [];
+    const offsets = (): number[] => this.following?.follower?.offsets ?? [];
     const channel: Channel = this.channels.get(name) ?? new Channel(filter, offsets, () => this.flushSoon(channel));
     this.channels.set(name, channel);
     this.interests.add(channel);
@@ -68,7 +68,7 @@ export class Hub {
     this.channels.clear();
     clearInterval(this.following?.heartbeat);
     this.following?.opened.then(
-      (tail) => tail.close(),
+      (follower) => follower.close(),
       () => undefined,
     );
     this.following = undefined;
@@ -81,11 +81,11 @@ export class Hub {
     const feeds = new Set(channel.filter.models.map((model) => feedOf(this.feeds, model)));
     const settle = (): Promise<unknown> => Promise.all([...feeds].map((feed) => this.settlers.get(feed)!()));
     try {
-      const tail = await this.follow();
+      const follower = await this.follow();
       while (channel.joining.size > 0) {
         await admitJoiners(channel, {
           feeds: this.feeds,
-          tail,
+          follower,
           settle,
           interests: this.interests,
           inTurn: this.inTurn,
@@ -100,7 +100,7 @@ export class Hub {
     channel.isAdmitting = false;
   }
 
-  private follow(): Promise<Tail> {
+  private follow(): Promise<Follower> {
     if (this.following) return this.following.opened;
     const failed = (error: unknown): void => {
       const cause = error instanceof Gap ? new Outage(`the predictions do not go on: ${error.message}`) : error;
@@ -110,13 +110,13 @@ export class Hub {
       if (this.clients === 0) return this.close('');
       for (const channel of this.channels.values()) channel.flush(true);
       shed([...this.channels.values()]);
-      following.tail?.reachEnd().catch(failed);
+      following.follower?.reachEnd().catch(failed);
     };
     const following: NonNullable<Hub['following']> = {
-      opened: Tail.open(this.feeds, { record: (record) => this.dispatch(record), failed }),
+      opened: Follower.open(this.feeds, { record: (record) => this.dispatch(record), failed }),
       heartbeat: setInterval(beat, HEARTBEAT_MS).unref(),
     };
-    following.opened.then((tail) => (following.tail = tail), failed);
+    following.opened.then((follower) => (following.follower = follower), failed);
     return (this.following = following).opened;
   }
 

@@ -2,7 +2,7 @@ import type { RecordCursor } from '../../pipeline/ports/records.js';
 import { modelIn, tailOf } from '../prediction-parts.js';
 import type { Update } from './backlog.js';
 import type { Channel } from './channel.js';
-import { eventFrame, frame } from './client.js';
+import { eventFrame, frame } from './frames.js';
 
 /** Finds the channels that want a record, at a cost that does not grow with those that want other keys. */
 export class Interests {

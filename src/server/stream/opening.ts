@@ -3,7 +3,7 @@ import { type Feed, feedOf } from '../feed.js';
 import { scanPacer } from '../pacing.js';
 import type { Prediction } from '../replies.js';
 import type { Update } from './backlog.js';
-import { frame } from './client.js';
+import { frame } from './frames.js';
 
 const OPENING_BYTES_MAX = 8 * 1024 * 1024;
 

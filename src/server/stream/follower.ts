@@ -3,8 +3,9 @@ import { Outage } from '../../pipeline/ports/errors.js';
 import { type Log, type Position, positionAt, type Source } from '../../pipeline/ports/log.js';
 import { RecordCursor } from '../../pipeline/ports/records.js';
 import { type Feed, partitionsOf } from '../feed.js';
-import { coalesced, Pacer, within } from '../pacing.js';
+import { coalesced, Pacer } from '../pacing.js';
 import { FETCH_BYTES, readStretch } from '../topic-reading.js';
+import { within } from '../within.js';
 
 const RETRY_MS = 500;
 const RETRIES = 20;
@@ -20,17 +21,17 @@ interface Followed {
   position: Position;
 }
 
-export interface TailListener {
+export interface FollowerListener {
   record(record: RecordCursor): void;
   failed(error: unknown): void;
 }
 
 /** Follows every partition of the predictions, from where they ended when it was opened. */
-export class Tail {
+export class Follower {
   private isClosed = false;
   private readonly pacer = new Pacer();
 
-  static async open(feeds: readonly Feed[], listener: TailListener): Promise<Tail> {
+  static async open(feeds: readonly Feed[], listener: FollowerListener): Promise<Follower> {
     const ofFeed = async (feed: Feed): Promise<Followed[]> =>
       Promise.all(
         (await partitionsOf(feed, 'predictions')).map(async (source) => {
@@ -38,12 +39,12 @@ export class Tail {
           return { log, liveLog, source, position: positionAt(source.topicId, (await log.bounds(source)).end) };
         }),
       );
-    return new Tail((await Promise.all(feeds.map(ofFeed))).flat(), listener);
+    return new Follower((await Promise.all(feeds.map(ofFeed))).flat(), listener);
   }
 
   private constructor(
     private readonly partitions: Followed[],
-    private readonly listener: TailListener,
+    private readonly listener: FollowerListener,
   ) {
     for (const partition of partitions)
       this.follow(partition).catch((error: unknown) => this.isClosed || listener.failed(error));
