@@ -1,5 +1,4 @@
 import { setTimeout } from 'node:timers/promises';
-import { concatMap, defer, firstValueFrom, ignoreElements, merge, repeat } from 'rxjs';
 import { Span } from '../../bytes/span.js';
 import { ConfigError } from '../../config/errors.js';
 import { modelOf } from '../../config/models.js';
@@ -10,19 +9,17 @@ import { settlePlan, survey } from '../../pipeline/plan/settle.js';
 import { Halt } from '../../pipeline/ports/errors.js';
 import type { Source } from '../../pipeline/ports/log.js';
 import type { Logger } from '../../pipeline/ports/logger.js';
-import { Worker } from '../../pipeline/runner/worker.js';
 import { type Erasure, type Order, orderRecord } from '../../pipeline/stages/observations.js';
 import { sharder } from '../../pipeline/stages/sharding.js';
 import { stageOf, type StageName } from '../../pipeline/stages/tasks.js';
 import { PAGES_AT_FIRST } from '../../pipeline/state/pages.js';
-import { liveRuntime, type Services } from '../services.js';
-import { groupMembers } from './members.js';
+import type { Services } from '../services.js';
 import type { Operation } from './operation.js';
+import { withPipelineRunning } from './stand-in.js';
 import { readTask } from './stored-tasks.js';
 
 const SLICE_BYTES = 8 * 1024 * 1024;
 const POLL_MS = 100;
-const GROUP_POLL_MS = 1000;
 
 const WAIT = 'Wait until the events sent so far are counted, running the pipeline here if no worker is.';
 const REMAINS =
@@ -36,7 +33,7 @@ export async function erase(
   services: Services,
   logger: Logger,
 ): Promise<Operation> {
-  await checkModel(config, model, services);
+  await knownModel(config, model, services);
   const key = spanOf(text, 'key');
   return {
     steps: [
@@ -51,8 +48,8 @@ export async function erase(
       await withPipelineRunning(plan, services, logger, async () => {
         await whenRouted(plan, services);
         await Promise.all(resolvers.map((shard) => eraseFromIds(erasure, shard, plan, services)));
-        await order(erasure, ofStage('learn', plan)[sharder(model, plan.shards)(key)]!, plan, services);
-        await Promise.all(resolvers.map((shard) => order({ ...erasure, type: 'erased' }, shard, plan, services)));
+        await sendOrder(erasure, ofStage('learn', plan)[sharder(model, plan.shards)(key)]!, plan, services);
+        await Promise.all(resolvers.map((shard) => sendOrder({ ...erasure, type: 'erased' }, shard, plan, services)));
       });
       return 'Erased.';
     },
@@ -67,7 +64,7 @@ export async function eraseUnit(
   services: Services,
   logger: Logger,
 ): Promise<Operation> {
-  const { name, generation, definition, retired } = await checkModel(config, model, services);
+  const { name, generation, definition, retired } = await knownModel(config, model, services);
   if (retired || !Object.hasOwn(config.models, model))
     throw new ConfigError(`Only its own settings can read the units of ${model}, so it must be among the models.`);
   if (!modelOf(config, model).join?.unit)
@@ -84,7 +81,7 @@ export async function eraseUnit(
       const shard = ofStage('resolve', plan)[sharder(model, plan.shards)(key)]!;
       await withPipelineRunning(plan, services, logger, async () => {
         await whenRouted(plan, services);
-        await order({ type: 'erase-unit', model: { name, generation, definition }, unit }, shard, plan, services);
+        await sendOrder({ type: 'erase-unit', model: { name, generation, definition }, unit }, shard, plan, services);
         await Promise.all(ofStage('learn', plan).map((source) => whenCommittedToEnd(source, plan, services)));
       });
       return 'Erased.';
@@ -92,7 +89,7 @@ export async function eraseUnit(
   };
 }
 
-async function checkModel(
+async function knownModel(
   config: Config,
   model: string,
   { log }: Services,
@@ -126,32 +123,13 @@ async function eraseFromIds(erasure: Erasure, shard: Source, plan: Plan, service
   let count = 1;
   while (count < PAGES_AT_FIRST && bytes / count > SLICE_BYTES) count *= 2;
   for (let index = 0; index < count; index++)
-    await order({ ...erasure, slice: { index, count } }, shard, plan, services);
+    await sendOrder({ ...erasure, slice: { index, count } }, shard, plan, services);
 }
 
-async function order(erasure: Order, shard: Source, plan: Plan, services: Services): Promise<void> {
-  await services.log.append(shard, orderRecord(erasure));
+/** Settles once the shard has carried the order out, and committed. */
+async function sendOrder(order: Order, shard: Source, plan: Plan, services: Services): Promise<void> {
+  await services.log.append(shard, orderRecord(order));
   await whenCommittedToEnd(shard, plan, services);
-}
-
-/** Runs every task for as long as the group is empty. That needs no place in the group, because commits are fenced. */
-async function withPipelineRunning(
-  plan: Plan,
-  services: Services,
-  logger: Logger,
-  action: () => Promise<void>,
-): Promise<void> {
-  const worker = new Worker(plan, liveRuntime(services, logger));
-  const standIn = defer(() => groupMembers(plan.config.name, services.log)).pipe(
-    concatMap((members) => worker.assign(members.length === 0 ? plan.sources : [])),
-    repeat({ delay: GROUP_POLL_MS }),
-  );
-  try {
-    await firstValueFrom(merge(merge(standIn, worker.milestones$).pipe(ignoreElements()), action()));
-    await worker.assign([]);
-  } finally {
-    worker.abort();
-  }
 }
 
 async function whenCommittedToEnd(source: Source, { config, ledger }: Plan, { log, store }: Services): Promise<void> {

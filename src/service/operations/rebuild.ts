@@ -4,7 +4,7 @@ import { Ledger, type ModelEntry } from '../../pipeline/plan/ledger.js';
 import { survey } from '../../pipeline/plan/settle.js';
 import type { Log, Source } from '../../pipeline/ports/log.js';
 import type { Services } from '../services.js';
-import { findGaps } from './accept-gap.js';
+import { findGaps } from './find-gaps.js';
 import type { Operation } from './operation.js';
 
 /** Gives models a new generation. Workers see it in the ledger, drop the old state and read the input from its start. */
