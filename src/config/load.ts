@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ConfigError, describeIssues } from './errors.js';
+import { ConfigError } from './errors.js';
+import { describeIssues } from './mistakes.js';
 import { type Config, configSchema } from './schema.js';
 import { readYaml } from './yaml.js';
 

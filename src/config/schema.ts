@@ -163,9 +163,9 @@ export const configSchema = shape.superRefine((config, context) => {
     if (Object.hasOwn(config.models, name))
       complain(['retired', i], 'Take this model out of either retired or models.');
   });
-  if (
-    Object.values(config.models).flatMap(observersOf).length > Math.max(MODELS_MAX, Object.keys(config.models).length)
-  )
+  const all = Object.values(config.models);
+  // Too many models is a mistake of its own, which is not told twice.
+  if (all.flatMap(observersOf).length > Math.max(MODELS_MAX, all.length))
     complain(['models'], `Take at most ${MODELS_MAX} observations from an event, over all models.`);
   for (const [name, settings] of Object.entries(config.models))
     if (config.input.id && !canTakeBack(createModel(settings, { retractable: true })))
@@ -173,10 +173,10 @@ export const configSchema = shape.superRefine((config, context) => {
         ['models', name],
         'This model cannot take an event back, which input.id needs. Run it in a pipeline without input.id.',
       );
-  const { inputs } = topicsOf(config);
-  const written = ownTopics(topicsOf(config));
+  const topics = topicsOf(config);
+  const written = ownTopics(topics);
   if (new Set(written).size < written.length)
     complain(['output'], `Give these topics different names: ${written.join(', ')}.`);
-  if (inputs.some((topic) => written.includes(topic)))
+  if (topics.inputs.some((topic) => written.includes(topic)))
     complain(['input', 'topic'], 'Read a topic that this pipeline does not write.');
 });

@@ -1,6 +1,7 @@
 import { type Document, isAlias, isMap, isScalar, LineCounter, type Node, parseDocument, visit } from 'yaml';
 import type { Scalar, YAMLError, YAMLMap } from 'yaml';
-import { ConfigError, type Source } from './errors.js';
+import { ConfigError } from './errors.js';
+import type { Source } from './mistakes.js';
 
 /** With aliases written out, since a few lines of them can stand for billions of values. */
 const NODES_MAX = 250_000;

@@ -3,7 +3,9 @@ import { compile, type Term } from './expression/compile.js';
 import { ExpressionError } from './expression/syntax.js';
 import { type Expression, Selection } from './selection.js';
 
-export const fieldPath = z.string({ error: 'Name a field, such as user_id or result.type.' }).min(1);
+const fieldAdvice = 'Name a field, such as user_id or result.type.';
+
+export const fieldPath = z.string({ error: fieldAdvice }).min(1);
 
 /** A condition on a field named `expr` holds a list there, and so is not taken for one. */
 export function isExpression(setting: unknown): setting is Expression {
@@ -38,7 +40,7 @@ export const fieldSetting = z.union(
       expr: expressionSource.describe('An [expression](events.md#expressions) in place of the field.'),
     }),
   ],
-  { error: 'Name a field, such as user_id or result.type.' },
+  { error: fieldAdvice },
 );
 export type FieldSetting = z.output<typeof fieldSetting>;
 

@@ -4,8 +4,6 @@ import type { Interval } from './interval.js';
 import { memoOfCounts } from './memo.js';
 import { normalReach } from './normal.js';
 
-export type { Interval };
-
 /** Enough for eight digits, and a step fewer than all of them take. */
 const LAST_STEP_MAX = 3e-3;
 

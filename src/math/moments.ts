@@ -1,3 +1,5 @@
+import { sumError } from './exact-sum.js';
+
 /** A running count, mean and sum of squared deviations. */
 export interface Moments {
   count: number;
@@ -17,9 +19,7 @@ export function addToMoments(moments: Moments, value: number): void {
   const deviation = value - moments.mean - moments.meanRemainder;
   const step = deviation / count + moments.meanRemainder;
   const mean = moments.mean + step;
-  // Knuth's two-sum: the exact rounding error of the addition above.
-  const stepTaken = mean - moments.mean;
-  moments.meanRemainder = moments.mean - (mean - stepTaken) + (step - stepTaken);
+  moments.meanRemainder = sumError(moments.mean, step, mean);
   moments.mean = mean;
   moments.squares += (deviation * deviation * (count - 1)) / count;
 }

@@ -11,10 +11,11 @@ import {
   isCondition,
   isExpression,
 } from '../fields/settings.js';
-import { betaInterval, type Interval } from '../math/beta.js';
+import { betaInterval } from '../math/beta.js';
 import { betaBinomialOdds } from '../math/counts.js';
 import { dirichletMode } from '../math/dirichlet.js';
 import { fitDirichlet } from '../math/fit.js';
+import type { Interval } from '../math/interval.js';
 import { assessCount, assessOutcome } from './assessment.js';
 import { readCount } from './counts.js';
 import type { Assessment, Codec, Estimates, FitRow, ModelContext, ModelType, PlainModel } from './model.js';
@@ -125,13 +126,15 @@ class BetaModel implements PlainModel<Tally, Tally> {
       const holds = conditionReader(value, selection);
       return () => (holds() ? SUCCESS : FAILURE);
     }
-    const setting = value as FieldSetting;
-    const field = trials === undefined ? selection.field(setting) : selection.numberField(setting);
-    if (trials === undefined) return () => (field.boolean() ? SUCCESS : FAILURE);
+    if (trials === undefined) {
+      const flag = selection.field(value as FieldSetting);
+      return () => (flag.boolean() ? SUCCESS : FAILURE);
+    }
+    const successesField = selection.numberField(value as FieldSetting);
     const trialsField = selection.numberField(trials);
     return () => {
       const tries = readCount(trialsField, LIMITS.trials);
-      const successes = readCount(field, tries);
+      const successes = readCount(successesField, tries);
       return { successes, failures: tries - successes };
     };
   }

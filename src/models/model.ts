@@ -14,6 +14,21 @@ export interface Codec<Value> {
 
 export const numberCodec: Codec<number> = { write: (value, out) => out.number(value), read: (from) => from.number() };
 
+export const textCodec: Codec<string> = { write: (text, out) => out.text(text), read: (from) => from.text() };
+
+/** A list of numbers, after its length. */
+export const numbersCodec: Codec<number[]> = {
+  write(numbers, out) {
+    out.varint(numbers.length);
+    for (let i = 0; i < numbers.length; i++) out.number(numbers[i]!);
+  },
+  read(from) {
+    const numbers: number[] = [];
+    for (let left = from.varint(); left > 0; left--) numbers.push(from.number());
+    return numbers;
+  },
+};
+
 /** What a snapshot adds to a key's latest record. */
 export interface Estimates {
   prior: unknown;

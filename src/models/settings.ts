@@ -28,6 +28,7 @@ export const commonSettings = {
     .describe('The probability that the central intervals hold.'),
 };
 
+/** The settings that are adjustable in every model, beside those that its type lists. */
 export const commonAdjustable = ['label', 'level', 'prior', 'score'];
 
 const positiveAdvice = 'Use a number above 0, such as 1.';

@@ -8,7 +8,7 @@ const SHOWN_CHARACTERS_MAX = 200;
 /** Printable ASCII that JSON does not escape. */
 const PLAIN = /^[ !#-[\]-~]*$/;
 
-export function nameOfExpression(source: string): string {
+function nameOfExpression(source: string): string {
   const cut = source.length > SHOWN_CHARACTERS_MAX ? '…' : '';
   return `{ expr: ${source.slice(0, SHOWN_CHARACTERS_MAX).replace(/\s+/g, ' ').trim()}${cut} }`;
 }

@@ -25,30 +25,31 @@ export function statsCodec(dimensions: number, sizeMax: number): Codec<Stats> {
   return {
     write({ sample, fit, interval, changes }, out) {
       sample.write(out);
-      writeList(interval, out.varint(changes));
+      writeDoubles(interval, out.varint(changes));
       out.byte(!fit ? 0 : fit.isStudied ? 2 : 1);
       if (!fit) return;
-      writeList(fit.units, out.varint(fit.k).number(fit.radiusMin));
-      writeList(fit.levels, out);
+      writeDoubles(fit.units, out.varint(fit.k).number(fit.radiusMin));
+      writeDoubles(fit.levels, out);
     },
     read(from) {
       const sample = Sample.read(dimensions, sizeMax, from);
-      const [changes, interval, stage] = [from.varint(), readList(from), from.byte()];
+      const [changes, interval, stage] = [from.varint(), readDoubles(from), from.byte()];
       return { sample, fit: stage === 0 ? null : readFit(from, stage === 2), interval, changes };
     },
   };
 }
 
 function readFit(from: ByteReader, isStudied: boolean): Fit {
-  return { k: from.varint(), radiusMin: from.number(), units: readList(from), isStudied, levels: readList(from) };
+  return { k: from.varint(), radiusMin: from.number(), units: readDoubles(from), isStudied, levels: readDoubles(from) };
 }
 
-function writeList(values: readonly number[], out: ByteWriter): void {
+/** Eight bytes each, which is not how `numbersCodec` stores a number. */
+function writeDoubles(values: readonly number[], out: ByteWriter): void {
   out.varint(values.length);
   for (const value of values) out.float64(value);
 }
 
-function readList(from: ByteReader): number[] {
+function readDoubles(from: ByteReader): number[] {
   const values: number[] = [];
   for (let left = from.varint(); left > 0; left--) values.push(from.float64());
   return values;

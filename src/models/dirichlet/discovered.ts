@@ -4,7 +4,7 @@ import type { Selection } from '../../fields/selection.js';
 import { sum } from '../../math/dirichlet.js';
 import { memo } from '../../math/memo.js';
 import { assessOutcome } from '../assessment.js';
-import type { Assessment, Codec, Estimates, ModelContext, PlainModel } from '../model.js';
+import { type Assessment, type Estimates, type ModelContext, type PlainModel, textCodec } from '../model.js';
 import { priorInForce } from '../settings.js';
 import { readCategory } from '../values.js';
 import type { Summation } from '../weighted/summation.js';
@@ -17,7 +17,7 @@ const knownMemberName = memo(memberName);
 
 /** A Dirichlet whose categories each key discovers for itself, and learns of others' only from a fitted prior. */
 export class DiscoveredDirichlet implements PlainModel<string, Counts> {
-  readonly observationCodec: Codec<string> = { write: (name, out) => out.text(name), read: (from) => from.text() };
+  readonly observationCodec = textCodec;
   readonly statsCodec = countsCodec;
   readonly summation: Summation<string, Counts>;
   readonly fit: typeof fitDiscovered | undefined;

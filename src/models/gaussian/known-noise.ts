@@ -4,7 +4,7 @@ import { normalDistribution } from '../../math/continuous.js';
 import type { Moments } from '../../math/moments.js';
 import { normalReach } from '../../math/normal.js';
 import type { Assessment, Estimates } from '../model.js';
-import { RunningGaussian } from './running.js';
+import { IMPROPER, RunningGaussian, STATS } from './running.js';
 import type { Settings } from './settings.js';
 
 interface Normal {
@@ -14,9 +14,7 @@ interface Normal {
 
 const FLAT: Normal = { mean: 0, sd: Infinity };
 
-const stats = { mean: BLANK, variance: BLANK };
 const normal = { mean: BLANK, sd: BLANK, interval: [BLANK, BLANK] };
-const IMPROPER = new Template({ stats, posterior: null, predictive: null });
 
 /** Learns a mean from values whose spread is known. */
 export class KnownNoiseGaussian extends RunningGaussian {
@@ -32,7 +30,7 @@ export class KnownNoiseGaussian extends RunningGaussian {
     this.prior = (settings.prior as Normal | undefined) ?? FLAT;
     this.reach = normalReach(settings.level);
     this.record = new Template({
-      stats,
+      stats: STATS,
       posterior: { family: 'normal', ...normal },
       predictive: { family: this.family('normal'), ...normal },
     });

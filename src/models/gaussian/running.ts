@@ -1,4 +1,4 @@
-import type { JsonWriter } from '../../bytes/json-writer.js';
+import { BLANK, type JsonWriter, Template } from '../../bytes/json-writer.js';
 import type { Selection } from '../../fields/selection.js';
 import type { Distribution } from '../../math/continuous.js';
 import { addToMoments, type Moments, noMoments } from '../../math/moments.js';
@@ -18,6 +18,11 @@ const momentsCodec: Codec<Moments> = {
     squares: from.float64(),
   }),
 };
+
+/** Every record's `stats`. */
+export const STATS = { mean: BLANK, variance: BLANK };
+/** The record while there is no posterior. */
+export const IMPROPER = new Template({ stats: STATS, posterior: null, predictive: null });
 
 /** The running statistics that both Gaussian models learn. They differ only in what they infer from them. */
 export abstract class RunningGaussian implements PlainModel<number, Moments> {

@@ -4,7 +4,7 @@ import { studentDistribution } from '../../math/continuous.js';
 import type { Moments } from '../../math/moments.js';
 import { studentReach } from '../../math/student.js';
 import type { Assessment, Estimates } from '../model.js';
-import { RunningGaussian } from './running.js';
+import { IMPROPER, RunningGaussian, STATS } from './running.js';
 import type { Settings } from './settings.js';
 
 interface NormalInverseGamma {
@@ -16,9 +16,6 @@ interface NormalInverseGamma {
 
 /** The reference prior, 1 / variance, as a limit. It gives a Student-t with n - 1 degrees of freedom. */
 const REFERENCE: NormalInverseGamma = { mu: 0, kappa: 0, alpha: -0.5, beta: 0 };
-
-const stats = { mean: BLANK, variance: BLANK };
-const IMPROPER = new Template({ stats, posterior: null, predictive: null });
 
 function nextScale({ kappa, alpha, beta }: NormalInverseGamma): number {
   return Math.sqrt((beta * (kappa + 1)) / (alpha * kappa));
@@ -35,7 +32,7 @@ export class UnknownNoiseGaussian extends RunningGaussian {
     this.prior = (settings.prior as NormalInverseGamma | undefined) ?? REFERENCE;
     this.reach = studentReach(settings.level);
     this.record = new Template({
-      stats,
+      stats: STATS,
       posterior: { family: 'normal-inverse-gamma', mu: BLANK, kappa: BLANK, alpha: BLANK, beta: BLANK },
       predictive: { family: this.family('student-t'), df: BLANK, loc: BLANK, scale: BLANK, interval: [BLANK, BLANK] },
     });

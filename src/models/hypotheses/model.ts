@@ -5,7 +5,7 @@ import type { Selection } from '../../fields/selection.js';
 import { sum } from '../../math/dirichlet.js';
 import { assessOutcome } from '../assessment.js';
 import { admit, type Counts, countsCodec, discoveredSummation, noCounts } from '../dirichlet/counts.js';
-import type { Assessment, Codec, Estimates, PlainModel } from '../model.js';
+import { type Assessment, type Estimates, type PlainModel, textCodec } from '../model.js';
 import type { Summation } from '../weighted/summation.js';
 import { outcomesOf, type Settings } from './settings.js';
 
@@ -20,7 +20,7 @@ const ALL_RULED_OUT = new Template({ posterior: null, predictive: null });
 
 /** Bayes' rule over a finite set of hypotheses. The statistics count the outcomes, and the rest is done in log space. */
 export class HypothesesModel implements PlainModel<string, Counts> {
-  readonly observationCodec: Codec<string> = { write: (name, out) => out.text(name), read: (from) => from.text() };
+  readonly observationCodec = textCodec;
   readonly statsCodec = countsCodec;
   readonly summation: Summation<string, Counts>;
   private readonly names: string[];

@@ -1,6 +1,7 @@
 import type { Field } from '../../fields/field.js';
 import { LIMITS } from '../../fields/limits.js';
 import type { Selection } from '../../fields/selection.js';
+import type { FieldSetting } from '../../fields/settings.js';
 import type { Codec } from '../model.js';
 import { readAmount, readCategory } from '../values.js';
 import type { Feature } from './settings.js';
@@ -22,15 +23,20 @@ export function inputsReader(features: Feature[], selection: Selection): () => I
   const readers = features.map((feature) => {
     const as = typeof feature === 'string' ? undefined : feature.as;
     const source = typeof feature !== 'string' && 'field' in feature ? feature.field : feature;
+    if (as === 'number') return numberReader(source, selection);
     const field = as === 'category' ? selection.field(source) : selection.numberField(source);
-    if (as === 'category') return (): string => readCategory(field);
-    return as === 'number' ? (): number => readNumber(field) : (): number | string => readEither(field);
+    return as === 'category' ? (): string => readCategory(field) : (): number | string => readEither(field);
   });
   return () => readers.map((read) => read());
 }
 
+export function numberReader(setting: FieldSetting, selection: Selection): () => number {
+  const field = selection.numberField(setting);
+  return () => readNumber(field);
+}
+
 /** A number too small to square counts as 0. */
-export function readNumber(field: Field): number {
+function readNumber(field: Field): number {
   const value = readAmount(field);
   return Math.abs(value) < 1 / LIMITS.magnitude ? 0 : value;
 }

@@ -1,6 +1,5 @@
 import { FIRST_TERM } from '../../math/regression/cross-products.js';
-import type { Codec } from '../model.js';
-import { numbersCodec } from './numbers.js';
+import { type Codec, numbersCodec } from '../model.js';
 
 /**
  * The unit of each place in the rows: the geometric mean of its changes from one example to the next. Unlike a

@@ -14,14 +14,13 @@ import { LeastSquares } from '../../math/regression/least-squares.js';
 import { addWide, divideWide, subtractProduct, type Wide } from '../../math/regression/wide.js';
 import { studentReach } from '../../math/student.js';
 import { assessAmount } from '../assessment.js';
-import type { Assessment, Codec, Estimates, PlainModel } from '../model.js';
+import { type Assessment, type Codec, type Estimates, numbersCodec, type PlainModel } from '../model.js';
 import type { Summation } from '../weighted/summation.js';
-import { type Example, readNumber } from './examples.js';
+import { type Example, numberReader } from './examples.js';
 import { around, type Expectation, finite, isDetermined, Regression, spareWeight } from './regression.js';
 import type { LinearSettings } from './settings.js';
 import { type CrossProducts, noProducts, productSummation } from './summation.js';
 import { admit, baselines, rowOf, termsCodec, widthOf } from './terms.js';
-import { numbersCodec } from './numbers.js';
 
 interface Posterior {
   fit: LeastSquares;
@@ -97,8 +96,7 @@ export class GaussianRegression extends Regression<CrossProducts> implements Pla
   }
 
   protected valueReader(selection: Selection): () => number {
-    const field = selection.numberField(this.settings.value!);
-    return () => readNumber(field);
+    return numberReader(this.settings.value!, selection);
   }
 
   protected expect(stats: CrossProducts, example: Example): Expectation | undefined {
@@ -114,7 +112,10 @@ export class GaussianRegression extends Regression<CrossProducts> implements Pla
     const isSpread = Number.isFinite(scale);
     return {
       predictive: () => ({
-        ...{ family: 'student-t', df, loc, scale: finite(scale) },
+        family: 'student-t',
+        df,
+        loc,
+        scale: finite(scale),
         interval: isSpread ? around(loc, scale * this.reach(df)) : null,
       }),
       assess: (value) => (isSpread ? assessAmount(value, studentDistribution(df, loc, scale), loc) : undefined),

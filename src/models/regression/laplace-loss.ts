@@ -34,6 +34,7 @@ export function settledLoss(held: Site[], whitened: number[][], fitted: number[]
   return { curvature, slope };
 }
 
+/** A residual's size, or 0 if rounding and the solver's `error` could account for it. */
 export function sizeOf(residual: number, row: number[], error = 0): number {
   return Math.abs(residual) > error + ROUNDING * Math.abs(row[RESPONSE]!) ? Math.abs(residual) : 0;
 }

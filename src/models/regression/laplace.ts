@@ -8,7 +8,7 @@ import { studentReach } from '../../math/student.js';
 import { assessAmount } from '../assessment.js';
 import type { Estimates } from '../model.js';
 import { ApproximateRegression, type Approximation } from './approximate.js';
-import { type Example, readNumber } from './examples.js';
+import { type Example, numberReader } from './examples.js';
 import { residualsOf, settledLoss, sizeOf } from './laplace-loss.js';
 import { around, type Expectation, finite, isDetermined, spareWeight } from './regression.js';
 import { addResidual, type ResidualScale, residualScaleCodec, scaleOf } from './residual-scale.js';
@@ -57,8 +57,7 @@ export class LaplaceRegression extends ApproximateRegression<ResidualScale> {
   }
 
   protected valueReader(selection: Selection): () => number {
-    const field = selection.numberField(this.settings.value!);
-    return () => readNumber(field);
+    return numberReader(this.settings.value!, selection);
   }
 
   protected emptyOwn(): ResidualScale {

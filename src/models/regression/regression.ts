@@ -32,7 +32,7 @@ export abstract class Regression<Stats> {
     this.observationCodec = exampleCodec(features.length);
     this.names = features.map(nameOf);
     this.members = features.map((_, feature) =>
-      memo((category: string) => memberName(this.nameOf({ feature, category }))),
+      memo((category: string) => memberName(this.termName({ feature, category }))),
     );
     this.conditional = {
       reader: (selection): (() => Example) => this.questionReader(selection),
@@ -78,11 +78,11 @@ export abstract class Regression<Stats> {
   private byCoefficient<Value>(terms: Term[], valueAt: (place: number) => Value): ByCoefficient<Value> {
     return {
       intercept: valueAt(INTERCEPT),
-      coefficients: Object.fromEntries(terms.map((term, at) => [this.nameOf(term), valueAt(FIRST_TERM + at)])),
+      coefficients: Object.fromEntries(terms.map((term, at) => [this.termName(term), valueAt(FIRST_TERM + at)])),
     };
   }
 
-  private nameOf({ feature, category }: Term): string {
+  private termName({ feature, category }: Term): string {
     return category ? `${this.names[feature]}=${category}` : this.names[feature]!;
   }
 

@@ -1,6 +1,5 @@
 import { sum } from '../../math/dirichlet.js';
-import type { Codec } from '../model.js';
-import { numbersCodec } from './numbers.js';
+import { type Codec, numbersCodec } from '../model.js';
 
 /** Residuals are summed up this many at a time. */
 const BLOCK = 32;

@@ -1,7 +1,6 @@
 import { addProducts, addPull, INTERCEPT, withPlace } from '../../math/regression/cross-products.js';
 import { scaleWide, type Wide } from '../../math/regression/wide.js';
-import type { Codec } from '../model.js';
-import { numbersCodec } from './numbers.js';
+import { type Codec, numbersCodec } from '../model.js';
 import type { CrossProducts } from './summation.js';
 import { termsCodec, widthOf } from './terms.js';
 

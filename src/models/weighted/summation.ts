@@ -1,5 +1,5 @@
 import { addProduct, type ExactSum, rounded } from '../../math/exact-sum.js';
-import type { Codec } from '../model.js';
+import { type Codec, numbersCodec } from '../model.js';
 
 export interface Sums {
   columns: ExactSum[];
@@ -30,17 +30,7 @@ export const NEGLIGIBLE = 2 ** -96;
 /** For sums of whole numbers. */
 export const COUNT_PRECISION = { parts: 1, floor: 2 ** -120 };
 
-export const sumCodec: Codec<ExactSum> = {
-  write(sum, out) {
-    out.varint(sum.length);
-    for (let i = 0; i < sum.length; i++) out.number(sum[i]!);
-  },
-  read(from) {
-    const sum: ExactSum = [];
-    for (let left = from.varint(); left > 0; left--) sum.push(from.number());
-    return sum;
-  },
-};
+export const sumCodec: Codec<ExactSum> = numbersCodec;
 
 export function fixedColumns(width: number): Pick<Summation, 'codec' | 'empty'> {
   return {

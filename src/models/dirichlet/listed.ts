@@ -14,7 +14,7 @@ import { listedCategories, type Prior, type Settings, UNIFORM } from './settings
 const SHOWN_CATEGORIES_MAX = 20;
 
 /** A Dirichlet over listed categories. An observation is a category's place in the list, and the statistics are counts. */
-export class FixedDirichlet implements PlainModel<number, number[]> {
+export class ListedDirichlet implements PlainModel<number, number[]> {
   readonly observationCodec: Codec<number> = {
     write: (place, out) => out.varint(place),
     read: (from) => from.varint(),
