@@ -49,6 +49,11 @@ test('a date far down a file tells how those above it are read', async () => {
   expect([days[0], days.at(-1), days.length, code]).toEqual(['2016-03-04', '2016-04-25', 25_001, 3]);
 });
 
+test('more bad rows in one chunk than a call takes arguments are rejected like any others', async () => {
+  const { days, code, stderr } = await learn(['25/04/2016;1', ...Array(131_000).fill('x')]);
+  expect([days, code, stderr]).toEqual([['2016-04-25'], 3, expect.stringContaining('131,000 rejects in all.')]);
+});
+
 test('dates that could be read two ways stop the command, with the settings that settle it', async () => {
   const rows = ['03/03/2016;1', '03/04/2016;1'];
   const { stderr, code, days } = await learn(rows);

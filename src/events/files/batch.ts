@@ -13,7 +13,7 @@ export interface FileReject {
 
 /** Some events from files, each as its JSON bytes. It is a list for each fact, so that an event needs no object. */
 export class EventBatch {
-  /** What could not be made an event at all. */
+  /** What could not be made an event at all, and then whatever those who read the batch reject. */
   readonly rejects: FileReject[] = [];
   private readonly buffers: Buffer[] = [];
   private readonly starts: number[] = [];
@@ -38,10 +38,17 @@ export class EventBatch {
     this.add(buffers[index]!, starts[index]!, ends[index]!, files[index]!, lines[index]!);
   }
 
+  /** One at a time, since there can be more than a call takes arguments. */
+  addRejectsOf({ rejects }: EventBatch): void {
+    for (const reject of rejects) this.rejects.push(reject);
+  }
+
+  /** Sets aside what never became one of the batch's events. */
   refuse({ reason, message }: Reject, file: string, line: number): void {
     this.rejects.push({ file, line, model: null, reason, message });
   }
 
+  /** Sets aside one of its events, for one model or for all. */
   reject(index: number, { reason, message }: Pick<Reject, 'reason' | 'message'>, model: string | null): void {
     this.rejects.push({ ...this.originOf(index), model, reason, message });
   }

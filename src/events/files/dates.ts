@@ -87,7 +87,7 @@ function unclear(batch: EventBatch, index: number, date: WrittenDate, field: str
 
 function rewritten(batch: EventBatch, found: Found[][], order: DayOrder, field: string): EventBatch {
   const result = new EventBatch();
-  result.rejects.push(...batch.rejects);
+  result.addRejectsOf(batch);
   const out = new ByteWriter();
   const record = new Span();
   const written: { index: number; end: number }[] = [];

@@ -43,7 +43,7 @@ export async function* mergeByTime(
     const next = await front.batches.next();
     if (!next.done) {
       [front.batch, front.index] = [next.value, 0];
-      for (const reject of front.batch.rejects) merged.rejects.push(reject);
+      merged.addRejectsOf(front.batch);
       enqueue(front);
     }
     while (unread.length === 0 && queue.length > 0) {
