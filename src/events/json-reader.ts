@@ -6,6 +6,7 @@ import { type Field, Kind } from '../fields/field.js';
 import { LIMITS } from '../fields/limits.js';
 import { Reject } from '../fields/reject.js';
 import type { Selection } from '../fields/selection.js';
+import { checkEventSize, tooDeep } from './over-limit.js';
 import { Member, type PathNode, PathTree } from './path-tree.js';
 
 const QUOTE = 0x22;
@@ -98,8 +99,7 @@ export class JsonEventReader {
     else if (first <= 0x39) end = this.number(at);
     else if (first !== OPEN_BRACE && first !== OPEN_BRACKET) end = this.literal(at);
     else {
-      if (depth >= LIMITS.nesting)
-        throw new Reject('over-limit', `the event is nested more than ${LIMITS.nesting} deep`);
+      if (depth >= LIMITS.nesting) throw tooDeep();
       end = first === OPEN_BRACE ? this.object(at, node, depth + 1) : this.array(at, node, depth + 1);
       this.kind = Kind.Nested;
     }
@@ -237,11 +237,6 @@ export class JsonEventReader {
 }
 
 const [TRUE, FALS, NULL] = ['true', 'fals', 'null'].map((word) => Buffer.from(word).readInt32BE());
-
-export function checkEventSize(bytes: number): void {
-  if (bytes > LIMITS.eventBytes)
-    throw new Reject('over-limit', `the event has ${bytes} bytes; the limit is ${LIMITS.eventBytes}`);
-}
 
 export function isSpace(byte: number): boolean {
   return byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;

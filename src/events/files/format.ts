@@ -10,7 +10,7 @@ const INDENTED_OBJECT = /^\{ *[\r\n]\s*"/;
 
 export type Format = 'json-lines' | 'json-values' | 'table';
 
-export interface Recognised {
+interface Recognised {
   format: Format;
   /** The last byte of every line. */
   lineBreak: number;

@@ -1,5 +1,5 @@
 import { Span } from '../../bytes/span.js';
-import { type Field, Kind } from '../../fields/field.js';
+import type { Field } from '../../fields/field.js';
 import { LIMITS } from '../../fields/limits.js';
 import { asReject } from '../../fields/reject.js';
 import { Selection } from '../../fields/selection.js';
@@ -38,8 +38,7 @@ export class Lookalikes {
   }
 
   private compare(field: Field, seen: Map<string, string>, batch: EventBatch, index: number): void {
-    const isText = field.kind === Kind.Ascii || field.kind === Kind.Text;
-    if (!isText || field.length > LIMITS.labelBytes || field.tryBoolean() !== undefined) return;
+    if (!field.isText() || field.length > LIMITS.labelBytes || field.tryBoolean() !== undefined) return;
     const text = field.decode();
     const loose = text.normalize('NFKC').toLowerCase().trim().replace(/\.$/, '');
     const earlier = seen.get(loose) ?? text;

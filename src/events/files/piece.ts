@@ -1,5 +1,6 @@
 import { LIMITS } from '../../fields/limits.js';
-import { Reject } from '../../fields/reject.js';
+import type { Reject } from '../../fields/reject.js';
+import { tooLarge } from '../over-limit.js';
 
 /** The start of an event whose end is in a later chunk. Past the limit on an event, only its length is kept. */
 export class Piece {
@@ -17,7 +18,6 @@ export class Piece {
     const { length, parts } = this;
     this.length = 0;
     this.parts = [];
-    if (length <= LIMITS.eventBytes) return Buffer.concat(parts);
-    return new Reject('over-limit', `the event has ${length} bytes; the limit is ${LIMITS.eventBytes}`);
+    return length <= LIMITS.eventBytes ? Buffer.concat(parts) : tooLarge(length);
   }
 }

@@ -1,7 +1,7 @@
 import { ByteReader } from '../../../bytes/reader.js';
 import { Span } from '../../../bytes/span.js';
 import { LIMITS } from '../../../fields/limits.js';
-import { Reject } from '../../../fields/reject.js';
+import { tooDeep } from '../../over-limit.js';
 import type { Integer } from '../typed-values.js';
 
 /** Seven bytes of a varint hold 49 bits, which a double keeps. */
@@ -92,8 +92,7 @@ export class AvroInput {
   }
 
   enter(): void {
-    if (++this.depth > LIMITS.nesting)
-      throw new Reject('over-limit', `the event is nested more than ${LIMITS.nesting} deep`);
+    if (++this.depth > LIMITS.nesting) throw tooDeep();
   }
 
   leave(): void {

@@ -2,7 +2,7 @@ import avro from 'avsc';
 import type { RegisteredSchema } from './format.js';
 
 /** What a schema says of a type beyond its encoding. */
-export interface Annotation {
+interface Annotation {
   logicalType?: unknown;
   scale?: unknown;
   'connect.name'?: unknown;

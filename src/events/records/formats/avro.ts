@@ -4,7 +4,7 @@ import { Fragment } from '../../../bytes/fragment.js';
 import { memberName, writeText } from '../../../bytes/json-writer.js';
 import type { Span } from '../../../bytes/span.js';
 import type { ByteWriter } from '../../../bytes/writer.js';
-import { checkEventSize } from '../../json-reader.js';
+import { checkEventSize } from '../../over-limit.js';
 import { closeArray, closeObject, COLON, COMMA } from '../json-parts.js';
 import * as typed from '../typed-values.js';
 import { isWanted, type Wanted, wantedNames, wantedOfItems, wantedOfMember } from '../wanted.js';

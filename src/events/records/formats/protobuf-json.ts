@@ -2,7 +2,7 @@
 import protobuf from 'protobufjs';
 import { memberName } from '../../../bytes/json-writer.js';
 import type { ByteWriter } from '../../../bytes/writer.js';
-import { checkEventSize } from '../../json-reader.js';
+import { checkEventSize } from '../../over-limit.js';
 import { closeArray, closeObject, COLON, COMMA } from '../json-parts.js';
 import * as typed from '../typed-values.js';
 import { type Wanted, wantedNames, wantedOfItems, wantedOfMember } from '../wanted.js';
@@ -52,8 +52,8 @@ const WELL_KNOWN: Partial<Record<string, Writer>> = {
     typed.writeDecimal(out, Buffer.from(value), scale),
 };
 
-/** Messages that stand for their one field. */
-const WRAPPER = /^\.google\.(protobuf\.(\w+Value|Struct)|type\.Decimal)$/;
+/** Messages that stand for their one field, or for the one that is set. */
+const WRAPPER = /^\.google\.(protobuf\.(\w*Value|Struct)|type\.Decimal)$/;
 
 class Compiler {
   readonly kept = new Map<protobuf.Type, Set<protobuf.Field>>();
@@ -69,7 +69,7 @@ class Compiler {
   }
 
   private wrapper(type: protobuf.Type): Writer<Message> | undefined {
-    if (type.fullName !== '.google.protobuf.Value' && !WRAPPER.test(type.fullName)) return undefined;
+    if (!WRAPPER.test(type.fullName)) return undefined;
     const writers = new Map(type.fieldsArray.map((field) => [field.name, this.field(field.resolve(), 'all')]));
     const only = writers.size === 1 ? type.fieldsArray[0]!.name : undefined;
     return (out, message) => {
