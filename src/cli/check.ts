@@ -1,10 +1,9 @@
 import { loadConfig } from '../config/load.js';
 import { FileInput, type FileOptions } from './file-input.js';
-import { type Column, shortText } from './output/columns.js';
+import { describeModels, type Example, type ModelUse, trySample } from './model-use.js';
 import { print, say } from './output/streams.js';
-import { table } from './output/table.js';
-import { counted, printable, withCommas } from './output/text.js';
-import { describeModels, type Example, type ModelUse, trySample } from './sample.js';
+import { type Column, table } from './output/table.js';
+import { counted, printable, shortText, withCommas } from './output/text.js';
 
 export async function check(configFile: string, file: string | undefined, options: FileOptions): Promise<void> {
   const config = loadConfig(configFile);

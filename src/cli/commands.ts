@@ -5,39 +5,18 @@ import type { FileOptions } from './file-input.js';
 import type { GetOptions } from './get.js';
 import type { InitOptions } from './init.js';
 import type { LearnOptions } from './learn.js';
+import { anyNumber, CONFIG, decimalOption, wholeNumber } from './options.js';
 import type { PredictOptions } from './predict.js';
 import type { RunOptions } from './run.js';
 import type { SendOptions } from './send.js';
 
-const CONFIG = 'the YAML config';
 const FILES = 'JSON Lines, a JSON array, CSV or TSV, plain or gzip, or - for standard input';
-
-export function decimalOption(): Option {
-  return new Option('--decimal <mark>', "a table's decimal mark, where its numbers do not show it").choices([
-    'point',
-    'comma',
-  ]);
-}
-
-export function wholeNumber(least: number, most = Infinity): (text: string) => number {
-  return (text) => {
-    if (/^\d{1,15}$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(
-      `Use a whole number, ${most < Infinity ? `from ${least} to ${most}` : `${least} or more`}.`,
-    );
-  };
-}
 
 function atOption(): Option {
   return new Option(
     '--at <time>',
     'let models with a half-life fade until this time: ISO 8601, an epoch number, or now',
   );
-}
-
-export function anyNumber(text: string): number {
-  if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
-  throw new InvalidArgumentError('Use a number, such as 0.3.');
 }
 
 function opponent(text: string): { model: string; key: string } {

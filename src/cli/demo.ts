@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { ConfigError } from '../config/errors.js';
 import { loadConfig } from '../config/load.js';
 import { EventBatch } from '../events/files/batch.js';
+import { accessOf, type ServingOptions } from '../library/serving.js';
 import type { LocalPipeline } from '../memory/local-pipeline.js';
 import { silentLogger } from '../pipeline/ports/logger.js';
 import { rank } from '../questions/ranking.js';
@@ -16,7 +17,7 @@ import { hideProgress, showProgress } from './output/progress.js';
 import { printSnapshots } from './output/results.js';
 import { print, say } from './output/streams.js';
 import { counted } from './output/text.js';
-import { accessOf, type ServingOptions, stopSignal } from './serving.js';
+import { stopSignal } from './stop-signal.js';
 
 const USUAL_PORT = 7070;
 const KEYS_SHOWN = 5;
@@ -115,7 +116,7 @@ async function replay(
       const frame = new EventBatch();
       while (next < batch.count && frame.count < frameEvents) frame.addFrom(batch, next++);
       await Promise.all([pipeline.learn(frame), setTimeout((1000 * frame.count) / rate)]);
-      batch.rejects.push(...frame.rejects);
+      batch.addRejectsOf(frame);
       onFrame(frame.count);
     }
   });

@@ -4,10 +4,10 @@ import { ONLY_KEY } from '../fields/key.js';
 import { type Snapshot, SnapshotReader } from '../pipeline/snapshots.js';
 import { RedisStore } from '../redis/store.js';
 import { type AtOption, timeOf } from '../questions/at.js';
+import { rank } from '../questions/ranking.js';
 import { checkModelName } from './model-choice.js';
 import { printSnapshots } from './output/results.js';
 import { say } from './output/streams.js';
-import { rank } from '../questions/ranking.js';
 
 export interface GetOptions extends AtOption {
   sort?: string;

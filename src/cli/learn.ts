@@ -2,11 +2,11 @@ import { ConfigError } from '../config/errors.js';
 import { loadConfig } from '../config/load.js';
 import { LocalPipeline } from '../memory/local-pipeline.js';
 import { type AtOption, timeOf } from '../questions/at.js';
+import { rank } from '../questions/ranking.js';
 import { FileInput, type FileOptions } from './file-input.js';
 import { printSnapshots, printUpdates } from './output/results.js';
 import { say } from './output/streams.js';
 import { counted } from './output/text.js';
-import { rank } from '../questions/ranking.js';
 
 export interface LearnOptions extends FileOptions, AtOption {
   final?: boolean;

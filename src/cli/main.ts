@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { addCommands } from './commands.js';
 import { EXIT, reportFailure } from './exit.js';
 import { addNetworkCommands } from './networks/commands.js';
-import { addOperations } from './operations/index.js';
+import { addOperations } from './operations/commands.js';
 import { addPlanCommand } from './plan/command.js';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json') as {

@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { ConfigError } from '../config/errors.js';
 import { loadConfig } from '../config/load.js';
+import type { ServingOptions } from '../library/serving.js';
+import { checkInputTopic } from '../library/work.js';
 import { type Shift, workShift } from './shift.js';
-import { type ServingOptions, stopSignal } from './serving.js';
+import { stopSignal } from './stop-signal.js';
 
 export interface RunOptions extends ServingOptions {
   threads: number;
@@ -15,6 +17,7 @@ export async function run(configFile: string, { threads, ...options }: RunOption
   const { port, host, cors } = options;
   if (port === undefined && (host ?? cors) !== undefined)
     throw new ConfigError('--host and --cors are about HTTP. Add --port to serve it.');
+  checkInputTopic(config, configFile);
   const stop = new AbortController();
   stopSignal().addEventListener('abort', () => stop.abort());
 

@@ -1,9 +1,9 @@
 import type { Config } from '../config/schema.js';
+import type { ServingOptions } from '../library/serving.js';
 import { work } from '../library/work.js';
 import { Halt } from '../pipeline/ports/errors.js';
 import { createLogger } from '../service/logger.js';
 import { EXIT, reportFailure } from './exit.js';
-import type { ServingOptions } from './serving.js';
 
 /** What one thread of `run` is to do. */
 export interface Shift {

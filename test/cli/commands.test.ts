@@ -114,6 +114,7 @@ test.each([
   ['check sales.jsonl', /^sales.jsonl:\d/],
   ['get shop.yaml sell --sort -mean', /no model sell\. Use one of: spend, buy, kind/],
   ['get shop.yaml buy --limit ten', /whole number/],
+  ['run shop.yaml --threads 2', /^shop.yaml: input.topic is missing[^\n]*\n$/],
   ['send shop.yaml sales.jsonl', /input.topic is missing/],
   ['send shop.yaml sales.jsonl --topic shop.ledger', /only the worker/],
 ])('`%s` is wrong usage', async (line, message) => {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { anyNumber, decimalOption } from '../commands.js';
+import { anyNumber, CONFIG, decimalOption } from '../options.js';
 import type { ExportOptions } from './export.js';
 
 export function addNetworkCommands(program: Command): void {
@@ -20,7 +20,7 @@ export function addNetworkCommands(program: Command): void {
   program
     .command('export')
     .description("print one key's Bayesian network as BIF, or its graph for Graphviz")
-    .argument('<config>', 'the YAML config')
+    .argument('<config>', CONFIG)
     .argument('<model>', "one of the config's networks")
     .argument('[key]', 'the key, unless the model has none')
     .addOption(new Option('--format <name>', 'the format').choices(['bif', 'dot']).default('bif'))

@@ -1,7 +1,6 @@
 import type { ReliabilityBin } from '../../scoring/reliability.js';
 import type { Score } from '../../scoring/scorecard.js';
-import type { Column } from './columns.js';
-import { table } from './table.js';
+import { type Column, table } from './table.js';
 import { counted, percent, printable, withCommas } from './text.js';
 
 /** With the figures beside it, a plot fits in 80 columns. */

@@ -1,6 +1,7 @@
-import { type Column, type Interval, onScale, range, shortText, type Shown } from './columns.js';
-import { table } from './table.js';
-import { counted, printable } from './text.js';
+import type { Shown } from './columns.js';
+import { type Interval, onScale, range } from './intervals.js';
+import { type Column, table } from './table.js';
+import { counted, printable, shortText } from './text.js';
 
 interface ByCoefficient<Value> {
   intercept: Value;
@@ -24,7 +25,8 @@ export function describeCoefficients(snapshot: Shown): string {
   const rows = [
     { name: 'intercept', value: map.intercept, interval: intervals?.intercept ?? undefined },
     ...Object.entries(map.coefficients).map(([name, value]) => ({
-      ...{ name, value },
+      name,
+      value,
       interval: intervals?.coefficients[name] ?? undefined,
     })),
   ];

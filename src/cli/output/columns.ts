@@ -1,14 +1,13 @@
-import { glance, isExperiment } from './experiment/figures.js';
-import { brief } from './members.js';
 import { meanInterval } from '../../questions/mean-interval.js';
-import { printable, withCommas } from './text.js';
+import { glance, isExperiment } from './experiment/figures.js';
+import { type Interval, nextValue, onScale, range } from './intervals.js';
+import { brief } from './members.js';
+import type { Column } from './table.js';
+import { minuteOf, shortText, withCommas } from './text.js';
 
-const TEXT_MAX = 32;
 const LIKELIEST_SHOWN = 3;
 /** What every record may hold, and so says nothing of what its model has learned. */
 const COMMON = new Set('model key label generation seq time n weight observed prior mle map mean'.split(' '));
-
-export type Interval = [number, number];
 
 /** What a table can show of a prediction or a snapshot. Which parts are there depends on the model. */
 export interface Shown {
@@ -27,17 +26,10 @@ export interface Shown {
   predictive?: { p?: number | Record<string, number>; interval?: Interval } | null;
 }
 
-export interface Column<Row = Shown> {
-  title: string;
-  align: 'left' | 'right';
-  /** Undefined where the row has nothing of the kind. A column with nothing in it is left out. */
-  cell: (row: Row) => string | undefined;
-}
+const key: Column<Shown> = { title: 'key', align: 'left', cell: (row) => shortText(row.key) };
+const n: Column<Shown> = { title: 'n', align: 'right', cell: (row) => withCommas(row.n) };
 
-const key: Column = { title: 'key', align: 'left', cell: (row) => shortText(row.key) };
-const n: Column = { title: 'n', align: 'right', cell: (row) => withCommas(row.n) };
-
-export const SNAPSHOT_COLUMNS: Column[] = [
+export const SNAPSHOT_COLUMNS: Column<Shown>[] = [
   key,
   { title: 'label', align: 'left', cell: ({ label }) => (label ? shortText(label) : undefined) },
   n,
@@ -51,22 +43,13 @@ export const SNAPSHOT_COLUMNS: Column[] = [
   { title: 'learned', align: 'left', cell: (row) => (hasLayout(row) ? undefined : learned(row)) },
 ];
 
-export const UPDATE_COLUMNS: Column[] = [
+export const UPDATE_COLUMNS: Column<Shown>[] = [
   { title: 'time', align: 'left', cell: ({ time }) => (time === null ? undefined : minuteOf(time)) },
   { title: 'model', align: 'left', cell: ({ model }) => shortText(model) },
   key,
   n,
   { title: 'prediction', align: 'left', cell: prediction },
 ];
-
-export function shortText(text: string): string {
-  const characters = [...printable(text)];
-  return characters.length > TEXT_MAX ? `${characters.slice(0, TEXT_MAX - 1).join('')}…` : characters.join('');
-}
-
-export function minuteOf(timeMs: number): string {
-  return new Date(timeMs).toISOString().slice(0, -8).replace('T', ' ');
-}
 
 /** Whether the predictive is one that the columns know, or is to become one. */
 function hasLayout({ predictive }: Shown): boolean {
@@ -115,22 +98,4 @@ function likeliest(shares: unknown): string | undefined {
     .slice(0, LIKELIEST_SHOWN)
     .map(([name, p]) => `${shortText(name)} ${(100 * p).toFixed(p < 0.01 ? 1 : 0)}%`)
     .join(', ');
-}
-
-/** The ends of a count's interval need no decimals. */
-export function nextValue(interval: Interval | undefined): string | undefined {
-  return interval?.every(Number.isSafeInteger) ? interval.join(' to ') : range(interval);
-}
-
-export function range(interval: Interval | undefined): string | undefined {
-  return interval && interval.map((end) => onScale(end, interval) ?? '?').join(' to ');
-}
-
-/** As many decimals as show three digits of the value, or two of the interval's width if that is narrower. */
-export function onScale(value: unknown, interval: Interval | undefined): string | undefined {
-  if (typeof value !== 'number') return undefined;
-  const [low, high] = interval ?? [value, value];
-  const size = Math.max(Math.abs(low), Math.abs(high)) || 1;
-  const decimals = Math.max(2 - Math.floor(Math.log10(size)), high > low ? 1 - Math.floor(Math.log10(high - low)) : 0);
-  return decimals > 12 || size >= 1e15 ? value.toPrecision(6) : value.toFixed(Math.max(decimals, 0));
 }

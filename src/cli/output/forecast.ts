@@ -1,9 +1,10 @@
 import type { Answers } from '../../questions/answers.js';
 import type { Forecast } from '../../questions/forecast.js';
-import { isShares, nextValue, shortText } from './columns.js';
+import { isShares } from './columns.js';
+import { nextValue } from './intervals.js';
 import { brief, members } from './members.js';
 import { table } from './table.js';
-import { counted, percent, printable } from './text.js';
+import { counted, percent, printable, shortText } from './text.js';
 
 type Line = [question: string, answer: string];
 

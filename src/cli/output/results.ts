@@ -3,11 +3,11 @@ import type { ExperimentSnapshot } from '../../models/experiment/result.js';
 import type { Run } from '../../pipeline/ports/log.js';
 import { RecordCursor } from '../../pipeline/ports/records.js';
 import { describeCoefficients, hasCoefficients } from './coefficients.js';
-import { type Column, type Shown, SNAPSHOT_COLUMNS, UPDATE_COLUMNS } from './columns.js';
+import { type Shown, SNAPSHOT_COLUMNS, UPDATE_COLUMNS } from './columns.js';
 import { isExperiment } from './experiment/figures.js';
 import { describeExperiment } from './experiment/report.js';
 import { print } from './streams.js';
-import { table } from './table.js';
+import { type Column, table } from './table.js';
 import { printable } from './text.js';
 
 /** A long table repeats its titles this often. */
@@ -43,7 +43,7 @@ async function drawSnapshots(model: string, snapshots: string[]): Promise<void> 
   for (const json of snapshots) await print(describeExperiment(JSON.parse(json) as Shown & ExperimentSnapshot));
 }
 
-async function printTables(records: string[], columns: Column[], title = ''): Promise<void> {
+async function printTables(records: string[], columns: Column<Shown>[], title = ''): Promise<void> {
   for (let first = 0; first < records.length; first += PAGE_ROWS) {
     const rows = records.slice(first, first + PAGE_ROWS).map((json) => JSON.parse(json) as Shown);
     await print(`${title}${table(rows, columns)}\n\n`);

@@ -1,9 +1,15 @@
 import Table from 'cli-table3';
-import type { Column } from './columns.js';
 
 const BORDERS =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
 const NO_BORDERS = { ...Object.fromEntries(BORDERS.split(' ').map((part) => [part, ''])), middle: '  ' };
+
+export interface Column<Row> {
+  title: string;
+  align: 'left' | 'right';
+  /** Undefined where the row has nothing of the kind. A column with nothing in it is left out. */
+  cell: (row: Row) => string | undefined;
+}
 
 /** Rows in aligned columns under their titles, with no line break after the last. */
 export function table<Row>(rows: Row[], all: Column<Row>[]): string {

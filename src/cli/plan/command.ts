@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { anyNumber, decimalOption, wholeNumber } from '../commands.js';
 import type { FileOptions } from '../file-input.js';
+import { anyNumber, decimalOption, wholeNumber } from '../options.js';
 
 export interface PlanOptions extends FileOptions {
   baseRate?: number;

@@ -51,11 +51,8 @@ function chooseMetric({ settings: { metrics } }: Subject, { baseRate, metric }: 
   const names = Object.keys(metrics).filter((name) => metrics[name]!.type === type);
   const chosen = metric ?? names.find((name) => !metrics[name]!.guardrail) ?? names[0];
   if (chosen !== undefined && names.includes(chosen)) return chosen;
+  const listed = Object.entries(metrics).map(([name, { type }]) => `${name} (${type})`);
   throw new ConfigError(
-    `Give --base-rate for a beta metric, or --mean and --sd for a gaussian one. The metrics are: ${Object.entries(
-      metrics,
-    )
-      .map(([name, { type }]) => `${name} (${type})`)
-      .join(', ')}.`,
+    `Give --base-rate for a beta metric, or --mean and --sd for a gaussian one. The metrics are: ${listed.join(', ')}.`,
   );
 }

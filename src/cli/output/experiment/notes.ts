@@ -1,6 +1,5 @@
 import type { ArmResult, ExperimentSnapshot, Verdict } from '../../../models/experiment/result.js';
-import { minuteOf } from '../columns.js';
-import { counted, percent, printable, withCommas } from '../text.js';
+import { counted, minuteOf, percent, printable, withCommas } from '../text.js';
 import { given } from './figures.js';
 
 /** More units than this in several arms point to a fault in the assignment. */

@@ -1,7 +1,7 @@
 import type { ArmResult, ExperimentSnapshot, MetricDesign } from '../../../models/experiment/result.js';
-import { type Column, type Shown, shortText } from '../columns.js';
-import { table } from '../table.js';
-import { percent, printable, withCommas } from '../text.js';
+import type { Shown } from '../columns.js';
+import { type Column, table } from '../table.js';
+import { percent, printable, shortText, withCommas } from '../text.js';
 import { change, given } from './figures.js';
 import { notesOn } from './notes.js';
 

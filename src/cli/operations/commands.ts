@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { CONFIG } from '../options.js';
 import type { ChangeOptions } from './confirm.js';
 
 /** The commands that look after a running pipeline. */
 export function addOperations(program: Command): void {
   program.commandsGroup('Operations:');
   const command = (name: string, description: string): Command =>
-    program.command(name).description(description).argument('<config>', 'the YAML config');
+    program.command(name).description(description).argument('<config>', CONFIG);
   const change = (name: string, description: string): Command =>
     command(name, description).option('-y, --yes', 'do not ask first');
   const changes = (): Promise<typeof import('./changes.js')> => import('./changes.js');
