@@ -48,7 +48,9 @@ function named(guesses: Guess[]): Map<string, Guess> {
   const models = new Map<string, Guess>();
   for (const guess of guesses) {
     const name = wordsOf(guess.field).replaceAll(' ', '_').slice(0, 60) || 'value';
-    models.set(models.has(name) ? `${name}_${models.size + 1}` : name, guess);
+    let free = name;
+    for (let number = models.size + 1; models.has(free); number++) free = `${name}_${number}`;
+    models.set(free, guess);
   }
   return models;
 }
