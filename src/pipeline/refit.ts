@@ -1,4 +1,4 @@
-import type { Plan, PlannedModel } from './plan/plan.js';
+import { type Plan, type PlannedModel, stampOf } from './plan/plan.js';
 import type { Runtime } from './ports/runtime.js';
 import { KeyState } from './stages/key-state.js';
 import { orderRecord } from './stages/observations.js';
@@ -55,8 +55,7 @@ export class Refitter {
     // A key whose events were all taken back is none of the clean stream's.
     const prior = planned.model.fit!(rows.filter(({ stats }) => planned.model.count(stats) > 0));
     if (prior === undefined) return;
-    const { name, generation, definition } = planned;
-    const order = orderRecord({ type: 'prior', model: { name, generation, definition }, version, prior });
+    const order = orderRecord({ type: 'prior', model: stampOf(planned), version, prior });
     const shards = plan.sources.filter(({ topic }) => topic === plan.topics.observations);
     await Promise.all(shards.map((shard) => runtime.log.append(shard, order)));
   }

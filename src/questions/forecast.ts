@@ -19,7 +19,10 @@ export function forecast({ snapshot, model, stats }: Learned, given: Given, leve
   const { key, label, n, time, posterior, predictive = null }: Described = snapshot;
   const { trials, observation, conditions, timeMs } = given;
   const expected = {
-    ...{ model: snapshot.model, key, label, n },
+    model: snapshot.model,
+    key,
+    label,
+    n,
     predictive:
       trials !== undefined && posterior?.family === 'beta' ? successesIn(trials, posterior, level) : predictive,
   };

@@ -1,5 +1,5 @@
 import { pathInExpression } from '../fields/expression/path.js';
-import type { Profile } from './profile.js';
+import { isUsual, type Profile } from './profile.js';
 import { isCode, isTime, type Roles, wordsOf } from './roles.js';
 
 /** Of each type. A starter config should fit on a screen. */
@@ -69,7 +69,7 @@ function isCount({ numbers }: Profile): boolean {
 }
 
 /** A field that many events lack belongs to some kinds of event only, and the others are no rejects. */
-function whereOf({ path, present, values }: Profile): { expr: string } | undefined {
-  if (present >= 0.9 * values.length || path.includes('`')) return undefined;
-  return { expr: `exists(${pathInExpression(path)})` };
+function whereOf(field: Profile): { expr: string } | undefined {
+  if (isUsual(field) || field.path.includes('`')) return undefined;
+  return { expr: `exists(${pathInExpression(field.path)})` };
 }

@@ -8,6 +8,8 @@ const DEPTH_MAX = 8;
 const FIELDS_MAX = 500;
 /** The share of a field's values that must be of a kind. The rest are taken for slips. */
 const MOSTLY = 0.9;
+/** The share of events that must have a field. With fewer, it belongs to some kinds of event only. */
+const USUAL = 0.9;
 const NO_VALUE = /^(na|n\/a|#n\/a|nan|null|none|-)$/i;
 
 export type Event = Record<string, unknown>;
@@ -35,6 +37,11 @@ export function* leavesOf(value: unknown, path = '', depth = 0): Generator<[path
 
 export function isEvent(value: unknown): value is Event {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Whether nearly every event has the field. */
+export function isUsual({ present, values }: Profile): boolean {
+  return present >= USUAL * values.length;
 }
 
 /** The fields of a sample, in the order that they first appear. */

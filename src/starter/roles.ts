@@ -1,6 +1,6 @@
 // Which fields are the time, the id and the key. Names count for as much as values here.
 import { isDayNumber } from '../events/files/day-number.js';
-import type { Profile } from './profile.js';
+import { isUsual, type Profile } from './profile.js';
 
 const TIME_NAME = /\b(ts|time|timestamp|datetime|date|at|created|occurred)\b/;
 const DATE_NAME = /\b(ts|timestamp|datetime|date)$/;
@@ -49,14 +49,14 @@ export function holdsDayNumbers(field: Profile): boolean {
 
 /** Ids are all but unique, unless the events are changes to rows. */
 export function rolesOf(fields: Profile[], idsRepeat: boolean): Roles {
-  const usual = fields.filter(({ present, values }) => present >= 0.9 * values.length);
+  const usual = fields.filter(isUsual);
   const time = best(usual.filter(isTime), (field) => Number(TIME_NAME.test(wordsOf(field))));
   const id = usual.find(
     (field) => ID_NAME.test(wordsOf(field)) && (idsRepeat || field.distinct >= 0.99 * field.values.length),
   );
   const keys = usual.filter((field) => field !== id && !isTime(field) && keyMerit(field) > 0);
   const key = best(keys, keyMerit);
-  const label = key && usual.find((field) => field !== key && LABEL_NAME.test(wordsOf(field)) && names(field, key));
+  const label = key && usual.find((field) => field !== key && LABEL_NAME.test(wordsOf(field)) && canLabel(field, key));
   return { time, id, key, label, otherKeys: keys.filter((field) => field !== key && field !== label) };
 }
 
@@ -73,7 +73,7 @@ function keyMerit(field: Profile): number {
 }
 
 /** Whether each key goes with one value of the field, and most have their own. */
-function names(field: Profile, key: Profile): boolean {
+function canLabel(field: Profile, key: Profile): boolean {
   const pairs = new Set(key.values.map((value, i) => JSON.stringify([value, field.values[i]])));
   return pairs.size <= 1.02 * key.distinct && field.distinct >= 0.8 * key.distinct;
 }

@@ -3,7 +3,7 @@ import { memo } from '../../math/memo.js';
 import { sequenceReach } from '../../math/sequence.js';
 import type { Comparison } from './comparison.js';
 import { phaseOf, type Shares, sharesOf } from './phase.js';
-import type { Layout } from './sample.js';
+import type { SampleLayout } from './sample.js';
 import { type Metric, metricsOf, type Settings } from './settings.js';
 
 /** A metric, with what follows from its settings. */
@@ -14,16 +14,19 @@ export interface Measure {
   /** 1 where higher is better, and else -1. */
   direction: number;
   cap: number;
-  layout: Layout;
+  layout: SampleLayout;
   /** Undefined where every unit is mature at once. */
-  liveLayout: Layout | undefined;
+  liveLayout: SampleLayout | undefined;
   /** The confidence sequence, by how many arms are compared with the control. */
   reachAmong: (challengers: number) => (units: number) => number;
-  /** The last comparison of each arm, by its place. It stands until a unit matures, and most updates are of others. */
-  comparisons: Comparison[];
+  /**
+   * The cache of `Review.compare`, which all keys and phases share: the last comparison made at each place after the
+   * control's. Most updates mature no unit, and so leave it standing.
+   */
+  lastComparisons: (Comparison | undefined)[];
 }
 
-/** All that is fixed before an experiment's first unit. */
+/** What follows from the settings alone, and so serves every key of the model. */
 export interface Design {
   control: string;
   /** The phase that the config now starts. */
@@ -47,7 +50,7 @@ export function designOf(settings: Settings): Design {
       layout: { isAmount, hasCovariate: metric.covariate !== undefined },
       liveLayout: metric.window === undefined ? undefined : { isAmount, hasCovariate: false },
       reachAmong: memo((challengers) => sequenceReach(alpha / (peers * challengers), tunedFor)),
-      comparisons: [],
+      lastComparisons: [],
     };
   });
   return { control, phase: phaseOf(settings), measures, sharesOf: memo(sharesOf) };

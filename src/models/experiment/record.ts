@@ -83,7 +83,7 @@ export class PhaseWriter {
 class MetricWriter {
   private readonly name: Fragment;
   private readonly beliefs: Beliefs;
-  /** By the arm's place. */
+  /** By the arm's place, in whichever key and phase was written last. */
   private readonly passages: { posterior: Passage; comparison: Passage }[] = [];
 
   constructor(

@@ -25,15 +25,15 @@ export class Review {
     return this.pValue <= MISMATCH_AT;
   }
 
-  /** The arm at this place against the control. */
+  /** The arm at this place against the control. It is the same object for as long as all that it rests on is. */
   compare(place: number, measure: Measure): Comparison {
-    const { index, comparisons } = measure;
+    const { index, lastComparisons } = measure;
     const control = this.arms[0]!.cells[index]!.matured.summary;
     const arm = this.arms[place]!.cells[index]!.matured.summary;
     const challengers = this.arms.length - 1;
-    const last = comparisons[place - 1];
+    const last = lastComparisons[place - 1];
     if (last?.control === control && last.arm === arm && last.challengers === challengers) return last;
-    return (comparisons[place - 1] = new Comparison(control, arm, measure, challengers));
+    return (lastComparisons[place - 1] = new Comparison(control, arm, measure, challengers));
   }
 
   /** Notes each verdict that is reached for the first time. The note stays, whatever becomes of the verdict. */

@@ -4,25 +4,25 @@ import { addExactly, addMultiple, addProduct, compact, type ExactSum, rounded } 
 import { sumCodec } from '../weighted/summation.js';
 
 /** Which sums a sample needs. */
-export interface Layout {
+export interface SampleLayout {
   isAmount: boolean;
   hasCovariate: boolean;
 }
 
 /** A sample in ordinary numbers. A spread is a sum of squared deviations from the mean. */
 export interface Summary {
-  units: number;
-  total: number;
+  readonly units: number;
+  readonly total: number;
   /** NaN with no units. */
-  mean: number;
-  spread: number;
+  readonly mean: number;
+  readonly spread: number;
   /** The sums of the values' sizes, and of their squares. */
-  sizes: number;
-  squares: number;
-  covariateMean: number;
-  covariateSpread: number;
+  readonly sizes: number;
+  readonly squares: number;
+  readonly covariateMean: number;
+  readonly covariateSpread: number;
   /** The sum of the products of the value's and the covariate's deviations. */
-  jointSpread: number;
+  readonly jointSpread: number;
 }
 
 /** An amount keeps its values, their squares and their sizes. A covariate keeps itself, its squares and products. */
@@ -40,11 +40,11 @@ export class Sample {
     private readonly covariates: ExactSum[] | null,
   ) {}
 
-  static empty({ isAmount, hasCovariate }: Layout): Sample {
+  static empty({ isAmount, hasCovariate }: SampleLayout): Sample {
     return new Sample(0, 0, isAmount ? [[], [], []] : null, hasCovariate ? [[], [], []] : null);
   }
 
-  static read({ isAmount, hasCovariate }: Layout, from: ByteReader): Sample {
+  static read({ isAmount, hasCovariate }: SampleLayout, from: ByteReader): Sample {
     return new Sample(
       from.varint(),
       isAmount ? 0 : from.varint(),
@@ -73,6 +73,7 @@ export class Sample {
     return !this.amounts;
   }
 
+  /** The same object until the sample changes, and never altered. What is cached about a sample goes by its identity. */
   get summary(): Summary {
     return (this.#summary ??= this.summarise());
   }

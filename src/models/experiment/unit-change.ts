@@ -54,7 +54,7 @@ function readMetric(from: ByteReader): MetricStanding {
   };
 }
 
-export const standingCodec: Codec<UnitStanding | null> = {
+const standingCodec: Codec<UnitStanding | null> = {
   write(standing, out) {
     if (!standing) out.byte(ABSENT);
     else if (standing.arm === null) out.byte(IN_SEVERAL_ARMS).text(standing.phase);

@@ -42,8 +42,8 @@ export class Prior {
     const counts = countsAt(table, row);
     const listed = this.listedAt(table, row);
     const state = row[table.child]!;
-    const own = (counts[state] ?? 0) + (listed?.[state] ?? this.alpha);
-    return own / (sum(counts) + (listed ? sum(listed) : size * this.alpha));
+    const alpha = (counts[state] ?? 0) + (listed?.[state] ?? this.alpha);
+    return alpha / (sum(counts) + (listed ? sum(listed) : size * this.alpha));
   }
 
   private listedAt({ child, parents }: Table, row: Row): number[] | undefined {

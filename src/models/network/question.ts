@@ -98,7 +98,9 @@ export class Questions implements Conditional<NetworkStats, Question> {
     const states = stats.states[target]!;
     const others = open.filter((variable) => variable !== target);
     const predictive = {
-      ...{ family: 'categorical', variable: this.variables[target]!.name, p: byName(states, chances) },
+      family: 'categorical',
+      variable: this.variables[target]!.name,
+      p: byName(states, chances),
       ...(others.length > 0 && { others: this.ifFeasible(stats, evidence, others) }),
     };
     const state = evidence[target];

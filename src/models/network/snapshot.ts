@@ -44,37 +44,28 @@ export function showNetwork(
     const shown = shownStates[child]!;
     const places = shown.map((state) => states[child]!.indexOf(state));
     const inOrder = (values: readonly number[]): number[] => places.map((state) => values[state] ?? 0);
-    const shares = (weights: number[] | null): ShownRow['p'] => {
-      const total = sum(weights ?? []);
-      return total > 0
-        ? byName(
-            shown,
-            weights!.map((weight) => weight / total),
-          )
-        : null;
-    };
     return configurations(table, ranks, prior.hasTable(child)).map((row) => {
       const counts = inOrder(countsAt(table, row));
       const alphas = inOrder(prior.alphas(table, row, shown.length));
       const given = table.parents.map((parent) => states[parent]![row[parent]!]!);
       const shared = { given: byName(parents[child]!, given), n: sum(counts) };
-      return [alphas, counts, dirichletMode(alphas)].map((weights) => ({ ...shared, p: shares(weights) }));
+      const rowBy = (weights: number[] | null): ShownRow => ({ ...shared, p: sharesByName(shown, weights) });
+      return { predictive: rowBy(alphas), mle: rowBy(counts), map: rowBy(dirichletMode(alphas)) };
     });
   });
-  const [predictive, mle, map] = [0, 1, 2].map((kind) =>
+  const tablesBy = (estimate: 'predictive' | 'mle' | 'map'): ShownNetwork['tables'] =>
     byName(
       names,
-      rows.map((own) => own.map((kinds) => kinds[kind]!)),
-    ),
-  );
+      rows.map((own) => own.map((row) => row[estimate])),
+    );
 
   return {
-    mle: n > 0 ? mle : null,
-    map,
+    mle: n > 0 ? tablesBy('mle') : null,
+    map: tablesBy('map'),
     variables: names,
     states: byName(names, shownStates),
     parents: byName(names, parents),
-    tables: predictive!,
+    tables: tablesBy('predictive'),
     ...(searched && { searched: { rows: searched.rows, score: searched.score } }),
     ...(searched?.arcs && {
       edges: searched.arcs
@@ -82,6 +73,13 @@ export function showNetwork(
         .sort((a, b) => b.p - a.p),
     }),
   };
+}
+
+function sharesByName(states: string[], weights: number[] | null): ShownRow['p'] {
+  const total = sum(weights ?? []);
+  if (!(weights && total > 0)) return null;
+  const shares = weights.map((weight) => weight / total);
+  return byName(states, shares);
 }
 
 /** Rows that set the table's parents, in the order of the states' `ranks`. */

@@ -21,7 +21,7 @@ export interface Table {
 /** A state's number for each variable. */
 export type Row = ArrayLike<number>;
 
-export const NO_COUNTS: readonly number[] = [];
+const NO_COUNTS: readonly number[] = [];
 
 export function emptyTable(child: number, parents: readonly number[]): Table {
   return { child, parents: [...parents], rows: 0, tree: [] };

@@ -27,7 +27,7 @@ export function variablesOf(settings: {
   });
 }
 
-export function placeOf(variables: readonly Variable[], name: string | undefined): number {
+export function placeOf(variables: readonly Variable[], name: string): number {
   return variables.findIndex((variable) => variable.name === name);
 }
 

@@ -1,4 +1,4 @@
-import { isSuperseded, type ModelStamp, type Plan, stampId } from '../plan/plan.js';
+import { isSuperseded, type ModelStamp, type Plan, stampId, stampOf } from '../plan/plan.js';
 import { partitionName, type Source } from '../ports/log.js';
 import { orderRecord } from '../stages/observations.js';
 import type { Output } from '../stages/stage.js';
@@ -39,8 +39,8 @@ export class SourceTimes {
       sources.filter((source) => source.topic === topic).length || 1,
     ]);
     const source = partitionName(this.source);
-    const ticks = [...this.own].map(([{ name, generation, definition }, { timeMs }]): Tick => {
-      const model = { name, generation, definition };
+    const ticks = [...this.own].map(([planned, { timeMs }]): Tick => {
+      const model = stampOf(planned);
       return { type: 'tick', model, source, inputs, timeMs: Number.isNaN(timeMs) ? null : timeMs, atMs, isQuiet };
     });
     const records = orderRecord(...ticks);

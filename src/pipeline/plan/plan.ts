@@ -44,6 +44,11 @@ export interface Plan {
   readonly onResolved?: (model: string, resolution: Resolution) => void;
 }
 
+/** The stamp alone, to be stored or sent without the rest of what carries it. */
+export function stampOf({ name, generation, definition }: ModelStamp): ModelStamp {
+  return { name, generation, definition };
+}
+
 /** The name of a model's table, positions and marks. */
 export function stampId({ name, generation }: ModelStamp): string {
   return `${name}@${generation}`;

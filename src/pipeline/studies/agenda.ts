@@ -60,7 +60,8 @@ export class Agenda {
   }
 
   forget(id: string): void {
-    this.due.delete(this.waiting.get(id)!);
+    const key = this.waiting.get(id);
+    if (key) this.due.delete(key);
     this.waiting.delete(id);
   }
 

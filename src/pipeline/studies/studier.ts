@@ -1,6 +1,6 @@
 import type { Span } from '../../bytes/span.js';
 import { contextOf } from '../../config/models.js';
-import type { Plan } from '../plan/plan.js';
+import { type Plan, stampOf } from '../plan/plan.js';
 import type { Source } from '../ports/log.js';
 import type { Runtime } from '../ports/runtime.js';
 import { KeyState } from '../stages/key-state.js';
@@ -60,16 +60,15 @@ export class Studier {
 
     const { seq: version } = state;
     const { bornAt } = state.studies!;
-    const finding = await this.find(key, stored.bytes.subarray(state.statsStart(stored), stored.end), signal);
+    const finding = await this.findingFor(key, stored.bytes.subarray(state.statsStart(stored), stored.end), signal);
     if (signal?.aborted) return;
-    const { name, generation, definition } = keys.planned;
-    const model = { name, generation, definition };
+    const model = stampOf(keys.planned);
     const order = orderRecord({ type: 'finding', model, key: key.toString(), bornAt, version, finding });
     await this.runtime.log.append(this.shard, order);
     agenda.noteSent(id, version);
   }
 
-  private async find(key: Span, stats: Buffer, signal?: AbortSignal): Promise<unknown> {
+  private async findingFor(key: Span, stats: Buffer, signal?: AbortSignal): Promise<unknown> {
     const { planned, held } = this.keys;
     const context = contextOf(this.plan.config, held.fitted?.prior);
     try {

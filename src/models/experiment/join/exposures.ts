@@ -1,6 +1,6 @@
 // How a unit's exposures change.
 import { Reject } from '../../../fields/reject.js';
-import { compareNumbers } from './layout.js';
+import { compareNumbers } from './numbers.js';
 import type { Exposure, Unit } from './unit.js';
 
 /** Counting each arm of an experiment that the unit was seen in. One outcome may change them all. */

@@ -3,14 +3,15 @@ import { Span } from '../../../bytes/span.js';
 import { conditionReader } from '../../../fields/condition.js';
 import { type Field, Kind } from '../../../fields/field.js';
 import { keyReader, labelReader } from '../../../fields/key.js';
-import { LIMITS } from '../../../fields/limits.js';
 import type { Selection } from '../../../fields/selection.js';
 import { type ConditionSetting, type FieldSetting, isCondition } from '../../../fields/settings.js';
 import type { EventReader } from '../../join.js';
 import type { Codec } from '../../model.js';
+import { readAmount } from '../../values.js';
 import { phaseOf } from '../phase.js';
 import { EXPERIMENT_LIMITS, type Metric, type Settings } from '../settings.js';
-import { type Layout, readNumbers, writeNumbers } from './layout.js';
+import type { Layout } from './layout.js';
+import { readNumbers, writeNumbers } from './numbers.js';
 
 export interface Assignment {
   arm: string;
@@ -109,10 +110,4 @@ function successReader(value: FieldSetting | ConditionSetting, selection: Select
 function covariateReader(setting: FieldSetting, selection: Selection): () => number {
   const field = selection.numberField(setting);
   return () => (field.kind === Kind.Missing ? 0 : readAmount(field));
-}
-
-function readAmount(field: Field): number {
-  const amount = field.number();
-  if (Math.abs(amount) > LIMITS.magnitude) field.fail('over-limit', `no larger than ${LIMITS.magnitude}`);
-  return amount;
 }

@@ -7,7 +7,7 @@ import { firstInEachArm, isSameArm, isSameExposure, replaceExposure } from './ex
 import { type Fact, factCodec, factReader } from './facts.js';
 import { type Layout, layoutOf } from './layout.js';
 import { condenseOutcomes, isInAnyWindow, OUTCOMES_PER_UNIT, replaceOutcome } from './outcomes.js';
-import { isSameStanding, measure, nextMaturityMs, standingsOf } from './standings.js';
+import { isSameStanding, metricStandings, nextMaturityMs, standingsOf } from './standings.js';
 import { type Exposure, type Outcome, type Unit, unitCodec } from './unit.js';
 
 /** Ties each unit's outcomes to its exposures. An experiment's model offers it as `join`. */
@@ -37,7 +37,7 @@ export class ExperimentJoin implements Join<UnitChange, Fact, Unit, UnitStanding
   alone(fact: Fact): UnitChange {
     const exposure = exposureOf({ key: '', timeMs: NaN, fact })!;
     const { arm, phase } = exposure;
-    return { before: null, after: { arm, phase, metrics: measure(exposure, [], this.layout, NaN) } };
+    return { before: null, after: { arm, phase, metrics: metricStandings(exposure, [], this.layout, NaN) } };
   }
 
   unitCodec(phases: string[]): Codec<Unit> {

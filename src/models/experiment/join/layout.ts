@@ -1,5 +1,3 @@
-import type { ByteReader } from '../../../bytes/reader.js';
-import type { ByteWriter } from '../../../bytes/writer.js';
 import { type Metric, metricsOf, type Settings } from '../settings.js';
 
 /** Where each metric's numbers lie in exposures and outcomes. */
@@ -16,20 +14,4 @@ export function layoutOf(settings: Settings): Layout {
   const windowsMs = metrics.flatMap(({ window }) => (window === undefined ? [] : [Math.round(window)]));
   const covariates = metrics.filter(({ covariate }) => covariate !== undefined).length;
   return { metrics, readings: metrics.length - windowsMs.length + covariates, windowsMs };
-}
-
-export function writeNumbers(numbers: number[], out: ByteWriter): void {
-  for (const number of numbers) out.number(number);
-}
-
-export function readNumbers(count: number, from: ByteReader): number[] {
-  const numbers: number[] = [];
-  while (numbers.length < count) numbers.push(from.number());
-  return numbers;
-}
-
-/** Orders lists of the same length by their first difference. */
-export function compareNumbers(a: number[], b: number[]): number {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i]! - b[i]!;
-  return 0;
 }

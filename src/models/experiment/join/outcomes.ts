@@ -1,5 +1,6 @@
 // How a unit's outcomes change.
-import { compareNumbers, type Layout } from './layout.js';
+import type { Layout } from './layout.js';
+import { compareNumbers } from './numbers.js';
 import { firstExposures, isInWindow, type Outcome, type Unit } from './unit.js';
 
 /** Every event of a unit reads them all, so past this many the closest ones are merged. */

@@ -8,13 +8,14 @@ export function standingsOf(unit: Unit, layout: Layout, streamTimeMs: number): M
   for (const exposure of unit.exposures) {
     const { key, arm, phase } = exposure;
     const first = standings.get(key);
-    if (!first) standings.set(key, { arm, phase, metrics: measure(exposure, unit.outcomes, layout, streamTimeMs) });
+    if (!first)
+      standings.set(key, { arm, phase, metrics: metricStandings(exposure, unit.outcomes, layout, streamTimeMs) });
     else if (first.arm !== arm) standings.set(key, { arm: null, phase: first.phase, metrics: [] });
   }
   return standings;
 }
 
-export function measure(
+export function metricStandings(
   exposure: Exposure,
   outcomes: Outcome[],
   { metrics, windowsMs }: Layout,

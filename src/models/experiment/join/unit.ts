@@ -2,7 +2,8 @@
 import { readTime, writeTime } from '../../../bytes/time.js';
 import type { Codec } from '../../model.js';
 import type { Assignment } from './facts.js';
-import { type Layout, readNumbers, writeNumbers } from './layout.js';
+import type { Layout } from './layout.js';
+import { readNumbers, writeNumbers } from './numbers.js';
 
 export interface Exposure extends Assignment {
   key: string;

@@ -1,13 +1,13 @@
 import { cellsOf, type Factor, multiply } from './factor.js';
 
 /** An order in which to sum variables out, and the multiplications that it takes. */
-export interface Plan {
+export interface EliminationPlan {
   order: number[];
   work: number;
 }
 
 /** Sums out, each time, the variable whose factors have the smallest product. `scopes` are the factors' variables. */
-export function planFor(scopes: number[][], kept: readonly number[], sizes: readonly number[]): Plan {
+export function planFor(scopes: number[][], kept: readonly number[], sizes: readonly number[]): EliminationPlan {
   const around = new Map<number, Set<number>>();
   const join = (variables: number[]): void => {
     for (const variable of variables) {
@@ -22,7 +22,7 @@ export function planFor(scopes: number[][], kept: readonly number[], sizes: read
   };
   for (const variable of around.keys()) price(variable);
 
-  const plan: Plan = { order: [], work: 0 };
+  const plan: EliminationPlan = { order: [], work: 0 };
   let left = scopes;
   while (costs.size > 0) {
     let [next, least] = [-1, Infinity];
@@ -44,7 +44,7 @@ export function planFor(scopes: number[][], kept: readonly number[], sizes: read
 /** Variable elimination. The result is `values` times exp(`logScale`), so that much evidence cannot underflow. */
 export function eliminate(
   factors: Factor[],
-  { order }: Plan,
+  { order }: EliminationPlan,
   kept: number[],
   sizes: readonly number[],
 ): { values: Float64Array; logScale: number } {

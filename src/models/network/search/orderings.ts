@@ -3,6 +3,9 @@ import { parentsFirst } from '../structure.js';
 import { type Graph, parentsOf, scoreOf } from './graph.js';
 import { type Family, GAIN_MIN, type Space } from './space.js';
 
+/** The most variables that one throw moves. */
+const THROWN_MAX = 4;
+
 /** An order of the variables, in which each has chosen its parents among those before it. */
 class Ordering {
   private constructor(
@@ -104,8 +107,6 @@ export function orderings(space: Space, start: Graph, random: Random, workMax: n
   }
   return best.graph;
 }
-
-const THROWN_MAX = 4;
 
 /** The members of every family that differs. */
 function changed(before: Graph, after: Graph): number[] {
