@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { modelAndKey } from '../questions/opponent.js';
+import { modelAndKey } from '../questions/model-and-key.js';
 import type { DemoOptions } from './demo.js';
 import type { FileOptions } from './file-input.js';
 import type { GetOptions } from './get.js';

@@ -7,7 +7,7 @@ import { bareRecord } from '../events/records/topic-record.js';
 import { Kind } from '../fields/field.js';
 import { asReject } from '../fields/reject.js';
 import { Selection } from '../fields/selection.js';
-import { sum } from '../math/dirichlet.js';
+import { sum } from '../math/sum.js';
 import { LocalPipeline } from '../memory/local-pipeline.js';
 import type { ModelSettings } from '../models/registry.js';
 import type { SnapshotReader } from '../pipeline/snapshots.js';

@@ -1,7 +1,8 @@
 import { Span } from '../bytes/span.js';
 import { ConfigError } from '../config/errors.js';
 import { loadConfig } from '../config/load.js';
-import { type Config, topicName, topicsOf } from '../config/schema.js';
+import { type Config, topicName } from '../config/schema.js';
+import { topicsOf } from '../config/topics.js';
 import type { EventBatch } from '../events/files/batch.js';
 import { JsonEventReader } from '../events/json-reader.js';
 import { keyReader } from '../fields/key.js';

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Config, topicsOf } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import { topicsOf } from '../config/topics.js';
 import { Gap, Outage } from '../pipeline/ports/errors.js';
 import {
   type Batch,

@@ -3,6 +3,7 @@ import { murmur2 } from '../bytes/murmur2.js';
 import type { Span } from '../bytes/span.js';
 import { Reject } from '../fields/reject.js';
 import { Outage } from '../pipeline/ports/errors.js';
+import { existingTopic } from '../pipeline/ports/existing-topic.js';
 import { RecordWriter } from '../pipeline/ports/records.js';
 import { backOff } from '../pipeline/ports/runtime.js';
 import type { KafkaLog } from './log.js';
@@ -50,9 +51,7 @@ export class Sender {
     const { topic } = options;
     const partitions = await patiently(options, async () => {
       if (!(await log.topics([topic])).has(topic)) await log.createTopic(topic, options.partitions, 'output');
-      const found = (await log.topics([topic])).get(topic);
-      if (!found) throw new Outage(`the topic ${topic} does not exist yet`);
-      return found.partitions;
+      return (await existingTopic(log, topic)).partitions;
     });
     const { producerId, producerEpoch } = await patiently(options, () =>
       log.cluster.anyBroker('give out a producer id', ({ calls }) =>

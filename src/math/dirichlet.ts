@@ -1,8 +1,4 @@
-export function sum(values: readonly number[]): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i]!;
-  return total;
-}
+import { sum } from './sum.js';
 
 /** The most probable shares under Dirichlet(alphas), or null where no single point is. Two alphas make a Beta. */
 export function dirichletMode(alphas: readonly number[]): number[] | null {

@@ -1,5 +1,5 @@
 import digamma from '@stdlib/math-base-special-digamma';
-import { sum } from './dirichlet.js';
+import { sum } from './sum.js';
 import { COUNT_MIN, Histogram } from './histogram.js';
 import { logBeta } from './log-beta.js';
 import { rootBetween, rootNear } from './root.js';

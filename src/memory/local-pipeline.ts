@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { asyncScheduler, BehaviorSubject, filter, firstValueFrom, scan } from 'rxjs';
 import { Span } from '../bytes/span.js';
-import { type Config, shardedTopics } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import { shardedTopics } from '../config/topics.js';
 import type { EventBatch } from '../events/files/batch.js';
 import type { Plan } from '../pipeline/plan/plan.js';
 import { createTopics, settlePlan } from '../pipeline/plan/settle.js';

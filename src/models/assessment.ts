@@ -1,6 +1,6 @@
 import type { Distribution } from '../math/continuous.js';
 import type { Odds } from '../math/counts.js';
-import { sum } from '../math/dirichlet.js';
+import { sum } from '../math/sum.js';
 import type { Assessment } from './model.js';
 
 /** Weights this close are a tie that rounding has broken. */

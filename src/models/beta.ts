@@ -17,7 +17,7 @@ import { dirichletMode } from '../math/dirichlet.js';
 import { fitDirichlet } from '../math/fit.js';
 import type { Interval } from '../math/interval.js';
 import { assessCount, assessOutcome } from './assessment.js';
-import { readCount } from './counts.js';
+import { readCount } from './values.js';
 import type { Assessment, Codec, Estimates, FitRow, ModelContext, ModelType, PlainModel } from './model.js';
 import { checkObservers, needsValue, observersOf, observeSetting } from './observe.js';
 import { commonSettings, orFit, priorInForce, pseudoCount } from './settings.js';

@@ -7,7 +7,7 @@ import { fitGamma } from '../math/fit.js';
 import { gammaInterval } from '../math/gamma.js';
 import type { Interval } from '../math/interval.js';
 import { assessCount } from './assessment.js';
-import { readCount } from './counts.js';
+import { readCount } from './values.js';
 import {
   type Assessment,
   type Codec,

@@ -15,3 +15,9 @@ export function readCategory(field: Field): string {
   const fits = 6 * name.length <= LIMITS.categoryBytes || memberName(name).length - 4 <= LIMITS.categoryBytes;
   return fits ? name : field.fail('over-limit', `a category of at most ${LIMITS.categoryBytes} bytes`);
 }
+
+export function readCount(field: Field, max: number): number {
+  const count = field.number();
+  if (Number.isInteger(count) && count >= 0 && count <= max) return count;
+  return field.fail('out-of-range', `a whole number from 0 to ${max}`);
+}

@@ -2,7 +2,7 @@ import { ConfigError } from '../config/errors.js';
 import { chanceToExceed } from '../math/compare.js';
 import { betaDistribution, type Distribution } from '../math/continuous.js';
 import { betaBinomialOdds, negativeBinomialOdds, type Odds } from '../math/counts.js';
-import { sum } from '../math/dirichlet.js';
+import { sum } from '../math/sum.js';
 import { type Continuous, distributionOf, exponentiated } from '../math/families.js';
 import type { Snapshot } from '../pipeline/snapshots.js';
 

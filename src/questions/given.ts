@@ -9,7 +9,7 @@ import { LIMITS } from '../fields/limits.js';
 import { asReject, Reject } from '../fields/reject.js';
 import { Selection } from '../fields/selection.js';
 import { timeReader } from '../fields/time.js';
-import { readCount } from '../models/counts.js';
+import { readCount } from '../models/values.js';
 import type { Conditional } from '../models/model.js';
 import { type ModelSettings, observersOf } from '../models/registry.js';
 

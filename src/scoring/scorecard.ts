@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { sum } from '../math/dirichlet.js';
+import { sum } from '../math/sum.js';
 import type { Assessment } from '../models/model.js';
 import { Ranks, type RankScores } from './ranks.js';
 import { Reliability, type ReliabilityBin } from './reliability.js';

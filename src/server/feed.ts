@@ -1,5 +1,6 @@
-import { type Config, topicsOf } from '../config/schema.js';
-import { Outage } from '../pipeline/ports/errors.js';
+import type { Config } from '../config/schema.js';
+import { topicsOf } from '../config/topics.js';
+import { existingTopic } from '../pipeline/ports/existing-topic.js';
 import type { Log, Source } from '../pipeline/ports/log.js';
 import type { Store } from '../pipeline/ports/store.js';
 import { Refusal } from './refusal.js';
@@ -36,7 +37,6 @@ export function chosenModels(feeds: readonly Feed[], model: string | undefined, 
 
 export async function partitionsOf({ config, log }: Feed, output: 'predictions' | 'rejects'): Promise<Source[]> {
   const topic = topicsOf(config)[output];
-  const found = (await log.topics([topic])).get(topic);
-  if (!found) throw new Outage(`the topic ${topic} does not exist yet`);
+  const found = await existingTopic(log, topic);
   return Array.from({ length: found.partitions }, (_, partition) => ({ topic, partition, topicId: found.id }));
 }

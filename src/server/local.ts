@@ -1,4 +1,5 @@
-import { type Config, topicsOf } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import { topicsOf } from '../config/topics.js';
 import { LocalPipeline } from '../memory/local-pipeline.js';
 import { RetainingLog } from '../memory/retaining-log.js';
 import type { Feed } from './feed.js';

@@ -1,7 +1,9 @@
 import { asyncScheduler, defer, firstValueFrom, fromEvent, merge, Subject, takeUntil } from 'rxjs';
-import { type Config, topicsOf } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import { topicsOf } from '../config/topics.js';
 import { KafkaLog } from '../kafka/log.js';
 import { Outage } from '../pipeline/ports/errors.js';
+import { existingTopic } from '../pipeline/ports/existing-topic.js';
 import { type Batch, type Log, type Position, positionAt } from '../pipeline/ports/log.js';
 import { silentLogger } from '../pipeline/ports/logger.js';
 import { RecordCursor } from '../pipeline/ports/records.js';
@@ -58,8 +60,7 @@ export async function* followPredictions(
 }
 
 async function firstPositions(log: Log, topic: string, from: 'start' | 'now'): Promise<Position[]> {
-  const found = (await log.topics([topic])).get(topic);
-  if (!found) throw new Outage(`the topic ${topic} does not exist yet`);
+  const found = await existingTopic(log, topic);
   return Promise.all(
     Array.from({ length: found.partitions }, async (_, partition) => {
       const { start, end } = await log.bounds({ topic, partition });

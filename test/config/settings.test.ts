@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/load.js';
-import { topicsOf } from '../../src/config/schema.js';
+import { topicsOf } from '../../src/config/topics.js';
 import { definitionHash } from '../../src/config/models.js';
 
 const configOf = (models: string) => parseConfig(`name: x\nmodels: { ${models} }`, 'c.yaml');

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { type Config, configSchema, shardedTopics, topicsOf } from '../../src/config/schema.js';
+import { type Config, configSchema } from '../../src/config/schema.js';
+import { shardedTopics, topicsOf } from '../../src/config/topics.js';
 import { MemoryLog } from '../../src/memory/log.js';
 import { MemoryStore } from '../../src/memory/store.js';
 import { type RunStudy, studyHere } from '../../src/pipeline/studies/job.js';

@@ -1,7 +1,7 @@
 // What must hold of the topics that a run wrote, whatever its events were.
 import assert from 'node:assert/strict';
 import kafkajs from 'kafkajs';
-import { topicsOf } from '../../src/config/schema.js';
+import { topicsOf } from '../../src/config/topics.js';
 import type { RejectRecord } from '../../src/pipeline/stages/rejects.js';
 import { readJson, readTopic, routeProgress } from '../pipeline/contents.js';
 import { INPUT } from './scenario.js';

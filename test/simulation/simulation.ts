@@ -1,5 +1,6 @@
 import { Span } from '../../src/bytes/span.js';
-import { type Config, shardedTopics, topicsOf } from '../../src/config/schema.js';
+import type { Config } from '../../src/config/schema.js';
+import { shardedTopics, topicsOf } from '../../src/config/topics.js';
 import { silentLogger } from '../../src/pipeline/ports/logger.js';
 import { RecordWriter } from '../../src/pipeline/ports/records.js';
 import { RouteHelper, type RouteJob } from '../../src/pipeline/stages/route-helper.js';

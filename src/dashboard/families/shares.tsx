@@ -1,5 +1,5 @@
 import { betaInterval } from '../../math/beta.js';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { chance, roundPercent, whole } from '../format.js';
 import { own } from '../own.js';
 import { Card } from '../parts/card.js';

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import type { Status } from '../../server/replies.js';
 import type { Reply } from '../feed/use-reply.js';
 import { counted, duration } from '../format.js';

@@ -1,6 +1,6 @@
 // Likelihood cross-validation on a line. Each value is left out together with all its copies,
 // or they would predict each other ever better as the bandwidth shrank to nothing.
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { LOG_ROOT_TWO_PI } from '../../math/log-beta.js';
 import { UNIT_MIN } from './method.js';
 import type { Tally } from './tally.js';

@@ -1,6 +1,6 @@
 // Likelihood cross-validation of k. The estimate holds more than its share of mass, the more so for the least and the
 // largest k, and would be rewarded for that. So each k is divided by its integral around the data, by importance sampling.
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { normalQuantile } from '../../math/normal.js';
 import { Random } from '../../math/random.js';
 import { select } from '../../math/select.js';

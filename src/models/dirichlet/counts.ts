@@ -2,15 +2,8 @@ import { LIMITS } from '../../fields/limits.js';
 import { Reject } from '../../fields/reject.js';
 import { addExactly } from '../../math/exact-sum.js';
 import type { Codec } from '../model.js';
-import {
-  COUNT_PRECISION,
-  countOf,
-  fixedColumns,
-  holds,
-  sumCodec,
-  type Summation,
-  type Sums,
-} from '../weighted/summation.js';
+import { COUNT_PRECISION, countOf, fixedColumns, holds, type Summation, type Sums } from '../weighted/summation.js';
+import { numbersCodec } from '../model.js';
 import { listedCategories, type Listing } from './settings.js';
 
 /** A key's categories in the order it met them, and the count of each. */
@@ -94,11 +87,11 @@ export function discoveredSummation(settings: Listing): Summation<string, Counts
     codec: {
       write({ plain, columns }, out) {
         countsCodec.write(plain, out);
-        for (const column of columns) sumCodec.write(column, out);
+        for (const column of columns) numbersCodec.write(column, out);
       },
       read(from) {
         const plain = countsCodec.read(from);
-        return { plain, columns: plain.names.map(() => sumCodec.read(from)) };
+        return { plain, columns: plain.names.map(() => numbersCodec.read(from)) };
       },
     },
     empty() {

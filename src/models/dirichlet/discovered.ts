@@ -1,7 +1,7 @@
 import { type JsonWriter, memberName } from '../../bytes/json-writer.js';
 import { LIMITS } from '../../fields/limits.js';
 import type { Selection } from '../../fields/selection.js';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { memo } from '../../math/memo.js';
 import { assessOutcome } from '../assessment.js';
 import { type Assessment, type Estimates, type ModelContext, type PlainModel, textCodec } from '../model.js';

@@ -1,7 +1,7 @@
 import type { Fragment } from '../../bytes/fragment.js';
 import { type JsonWriter, memberName } from '../../bytes/json-writer.js';
 import type { Selection } from '../../fields/selection.js';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { assessOutcome } from '../assessment.js';
 import type { Assessment, Codec, Estimates, ModelContext, PlainModel } from '../model.js';
 import { priorInForce } from '../settings.js';

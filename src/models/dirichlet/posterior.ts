@@ -1,6 +1,7 @@
 import type { Fragment } from '../../bytes/fragment.js';
 import { BLANK, type JsonWriter, Template } from '../../bytes/json-writer.js';
-import { dirichletMode, sum } from '../../math/dirichlet.js';
+import { dirichletMode } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import type { Estimates } from '../model.js';
 
 const RECORD = new Template({

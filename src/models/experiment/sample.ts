@@ -1,7 +1,7 @@
 import type { ByteReader } from '../../bytes/reader.js';
 import type { ByteWriter } from '../../bytes/writer.js';
 import { addExactly, addMultiple, addProduct, compact, type ExactSum, rounded } from '../../math/exact-sum.js';
-import { sumCodec } from '../weighted/summation.js';
+import { numbersCodec } from '../model.js';
 
 /** Which sums a sample needs. */
 export interface SampleLayout {
@@ -99,11 +99,11 @@ export class Sample {
 }
 
 function readSums(from: ByteReader): ExactSum[] {
-  return [sumCodec.read(from), sumCodec.read(from), sumCodec.read(from)];
+  return [numbersCodec.read(from), numbersCodec.read(from), numbersCodec.read(from)];
 }
 
 function writeSums(sums: ExactSum[], out: ByteWriter): void {
-  for (let i = 0; i < COLUMNS; i++) sumCodec.write(sums[i]!, out);
+  for (let i = 0; i < COLUMNS; i++) numbersCodec.write(sums[i]!, out);
 }
 
 /** Adds a term, and its products with two factors. */

@@ -2,7 +2,7 @@ import type { Fragment } from '../../bytes/fragment.js';
 import { BLANK, type JsonWriter, memberName, Template } from '../../bytes/json-writer.js';
 import { Reject } from '../../fields/reject.js';
 import type { Selection } from '../../fields/selection.js';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { assessOutcome } from '../assessment.js';
 import { admit, type Counts, countsCodec, discoveredSummation, noCounts } from '../dirichlet/counts.js';
 import { type Assessment, type Estimates, type PlainModel, textCodec } from '../model.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../fields/limits.js';
 import { fieldSetting } from '../../fields/settings.js';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { checkObservers, needsValue, observeSetting } from '../observe.js';
 import { commonSettings, positiveAmount } from '../settings.js';
 

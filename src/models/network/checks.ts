@@ -1,4 +1,4 @@
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { NETWORK_LIMITS } from './limits.js';
 import type { Settings } from './settings.js';
 import { findCycle } from './structure.js';

@@ -1,4 +1,4 @@
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { assessOutcome } from '../assessment.js';
 import type { Assessment } from '../model.js';
 import type { Prior } from './prior.js';

@@ -1,6 +1,6 @@
 import { BLANK, type JsonWriter, memberName, Template } from '../../bytes/json-writer.js';
 import type { Selection } from '../../fields/selection.js';
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { memo } from '../../math/memo.js';
 import { assessOutcome } from '../assessment.js';
 import type { Assessment, Estimates, Model, Study } from '../model.js';

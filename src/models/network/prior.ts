@@ -1,4 +1,4 @@
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import type { Settings } from './settings.js';
 import { countsAt, type Row, type Table } from './table.js';
 import { own, placeOf, type Variable } from './variables.js';

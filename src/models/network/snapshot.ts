@@ -1,4 +1,5 @@
-import { dirichletMode, sum } from '../../math/dirichlet.js';
+import { dirichletMode } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { cellsOf, forEachCombination } from './inference/factor.js';
 import type { Prior } from './prior.js';
 import { type NetworkStats, parentsIn } from './stats.js';

@@ -1,4 +1,4 @@
-import { sum } from '../../math/dirichlet.js';
+import { sum } from '../../math/sum.js';
 import { type Codec, numbersCodec } from '../model.js';
 
 /** Residuals are summed up this many at a time. */

@@ -1,7 +1,8 @@
 import { addProduct, type ExactSum, productError } from '../../math/exact-sum.js';
 import { cell, cellsOf, FIRST_TERM, withoutPlace, withPlace, zeros } from '../../math/regression/cross-products.js';
 import { addWide, scaleWide, type Wide } from '../../math/regression/wide.js';
-import { holds, sumCodec, type Summation, type Sums } from '../weighted/summation.js';
+import { holds, type Summation, type Sums } from '../weighted/summation.js';
+import { numbersCodec } from '../model.js';
 import type { Example } from './examples.js';
 import { admit, rowOf, type Term, termsCodec, widthOf } from './terms.js';
 
@@ -66,12 +67,12 @@ export function productSummation(names: string[]): Summation<Example, CrossProdu
       write({ terms, uses, columns }, out) {
         termsCodec.write(terms, out);
         for (const count of uses) out.varint(count);
-        for (const column of columns) sumCodec.write(column, out);
+        for (const column of columns) numbersCodec.write(column, out);
       },
       read(from) {
         const terms = termsCodec.read(from);
         const uses = terms.map(() => from.varint());
-        return { terms, uses, columns: zeros(cellsOf(widthOf(terms))).map(() => sumCodec.read(from)) };
+        return { terms, uses, columns: zeros(cellsOf(widthOf(terms))).map(() => numbersCodec.read(from)) };
       },
     },
     empty: () => ({ terms: [], uses: [], columns: zeros(cellsOf(FIRST_TERM)).map(() => []) }),

@@ -30,18 +30,16 @@ export const NEGLIGIBLE = 2 ** -96;
 /** For sums of whole numbers. */
 export const COUNT_PRECISION = { parts: 1, floor: 2 ** -120 };
 
-export const sumCodec: Codec<ExactSum> = numbersCodec;
-
 export function fixedColumns(width: number): Pick<Summation, 'codec' | 'empty'> {
   return {
     empty: () => ({ columns: Array.from({ length: width }, () => []) }),
     codec: {
       write({ columns }, out) {
-        for (let i = 0; i < width; i++) sumCodec.write(columns[i]!, out);
+        for (let i = 0; i < width; i++) numbersCodec.write(columns[i]!, out);
       },
       read(from) {
         const columns = new Array<ExactSum>(width);
-        for (let i = 0; i < width; i++) columns[i] = sumCodec.read(from);
+        for (let i = 0; i < width; i++) columns[i] = numbersCodec.read(from);
         return { columns };
       },
     },

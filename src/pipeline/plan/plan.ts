@@ -1,4 +1,5 @@
-import type { Config, Topics } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
+import type { Topics } from '../../config/topics.js';
 import type { Assessment, Model } from '../../models/model.js';
 import type { ModelSettings } from '../../models/registry.js';
 import type { SourceTimes } from '../join/source-times.js';

@@ -1,5 +1,6 @@
 import { definitionOf, modelOf } from '../../config/models.js';
-import { type Config, ownTopics, shardedTopics, topicsOf } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
+import { ownTopics, shardedTopics, topicsOf } from '../../config/topics.js';
 import { Halt, Outage } from '../ports/errors.js';
 import type { Log, Source, Topic } from '../ports/log.js';
 import { Ledger, type LedgerEntry } from './ledger.js';

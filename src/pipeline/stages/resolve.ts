@@ -1,6 +1,6 @@
 import { Span } from '../../bytes/span.js';
 import type { ByteWriter } from '../../bytes/writer.js';
-import { isResolved } from '../../config/schema.js';
+import { isResolved } from '../../config/topics.js';
 import { asReject } from '../../fields/reject.js';
 import type { Join } from '../../models/join.js';
 import { deadlinesTable, Joiner, startJoin } from '../join/joiner.js';

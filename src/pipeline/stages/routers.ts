@@ -1,4 +1,4 @@
-import { isResolved } from '../../config/schema.js';
+import { isResolved } from '../../config/topics.js';
 import { LIMITS } from '../../fields/limits.js';
 import { asReject } from '../../fields/reject.js';
 import type { Selection } from '../../fields/selection.js';

@@ -1,5 +1,5 @@
 import { deadlinesTable, type HeldJoin } from '../join/joiner.js';
-import { isSuperseded, type ModelStamp, type Plan, type PlannedModel, stampId } from '../plan/plan.js';
+import { isSuperseded, type ModelStamp, type Plan, type PlannedModel, stampId, stampOf } from '../plan/plan.js';
 import { definitionChanged } from '../plan/settle.js';
 import { Outage } from '../ports/errors.js';
 import { type Batch, type FetchOptions, type Position, positionWithin, type Source } from '../ports/log.js';
@@ -104,9 +104,8 @@ export abstract class ShardStage implements Stage<ShardProgress> {
 
   /** Starts an empty table if the model is new to the shard. */
   protected hold(model: ModelStamp): HeldModel {
-    const { name, generation, definition } = model;
     this.state.table(stampId(model));
-    return (this.held[stampId(model)] ??= { name, generation, definition, marks: {}, updates: 0 });
+    return (this.held[stampId(model)] ??= { ...stampOf(model), marks: {}, updates: 0 });
   }
 
   /** Whether or not this worker has the model. */

@@ -1,4 +1,4 @@
-import type { Topics } from '../../config/schema.js';
+import type { Topics } from '../../config/topics.js';
 import type { Plan } from '../plan/plan.js';
 import { type Partition, partitionName, type Source } from '../ports/log.js';
 import type { Runtime } from '../ports/runtime.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SnapshotReader } from '../../pipeline/snapshots.js';
 import { ask, type Origin, readQuestion } from '../../questions/ask.js';
-import { modelAndKey } from '../../questions/opponent.js';
+import { modelAndKey } from '../../questions/model-and-key.js';
 import { timeOf } from '../../questions/at.js';
 import { type Feed, feedOf } from '../feed.js';
 import { history, POINTS_MAX } from '../history.js';

@@ -1,4 +1,5 @@
-import { type Config, topicsOf } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
+import { topicsOf } from '../../config/topics.js';
 import { Ledger } from '../../pipeline/plan/ledger.js';
 import { survey } from '../../pipeline/plan/settle.js';
 import type { Services } from '../services.js';

@@ -1,4 +1,5 @@
-import { type Config, ownTopics, topicsOf } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
+import { ownTopics, topicsOf } from '../../config/topics.js';
 import { withAdmin } from '../../kafka/admin.js';
 import { Halt } from '../../pipeline/ports/errors.js';
 import type { Services } from '../services.js';

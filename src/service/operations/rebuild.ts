@@ -1,5 +1,6 @@
 import { definitionOf } from '../../config/models.js';
-import { type Config, topicsOf } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
+import { topicsOf } from '../../config/topics.js';
 import { Ledger, type ModelEntry } from '../../pipeline/plan/ledger.js';
 import { survey } from '../../pipeline/plan/settle.js';
 import type { Log, Source } from '../../pipeline/ports/log.js';

@@ -1,4 +1,5 @@
-import { type Config, topicsOf } from '../../config/schema.js';
+import type { Config } from '../../config/schema.js';
+import { topicsOf } from '../../config/topics.js';
 import type { RejectReason } from '../../fields/reject.js';
 import type { Ledger } from '../../pipeline/plan/ledger.js';
 import { stampId } from '../../pipeline/plan/plan.js';

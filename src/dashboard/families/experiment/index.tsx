@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { sum } from '../../../math/dirichlet.js';
+import { sum } from '../../../math/sum.js';
 import type { ExperimentRecord, ExperimentSnapshot } from '../../../models/experiment/result.js';
 import { brief, chance, counted, roundPercent, whole } from '../../format.js';
 import { Figures } from '../../parts/figures.js';

@@ -1,4 +1,4 @@
-import { sum } from '../../../math/dirichlet.js';
+import { sum } from '../../../math/sum.js';
 import type {
   ArmResult,
   Decision,

@@ -1,5 +1,5 @@
 import { Reject } from '../../../fields/reject.js';
-import { sum } from '../../../math/dirichlet.js';
+import { sum } from '../../../math/sum.js';
 import { NETWORK_LIMITS } from '../limits.js';
 import type { Prior } from '../prior.js';
 import type { NetworkStats } from '../stats.js';
