@@ -2,7 +2,6 @@ import { asyncScheduler, defer, firstValueFrom, fromEvent, merge, Subject, takeU
 import type { Config } from '../config/schema.js';
 import { topicsOf } from '../config/topics.js';
 import { KafkaLog } from '../kafka/log.js';
-import { Outage } from '../pipeline/ports/errors.js';
 import { existingTopic } from '../pipeline/ports/existing-topic.js';
 import { type Batch, type Log, type Position, positionAt } from '../pipeline/ports/log.js';
 import { silentLogger } from '../pipeline/ports/logger.js';

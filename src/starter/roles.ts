@@ -33,7 +33,7 @@ export function wordsOf({ path }: Profile): string {
 
 /** Whether a field's values name things, though they may be numbers. */
 export function isCode(field: Profile): boolean {
-  return CODE_NAME.test(wordsOf(field)) && !/(pa|val|b|sol|liqu|hum)id$/.test(wordsOf(field));
+  return CODE_NAME.test(wordsOf(field)) && !/(pa|val|\bb|sol|liqu|hum)id$/.test(wordsOf(field));
 }
 
 export function isTime(field: Profile): boolean {
