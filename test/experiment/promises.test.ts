@@ -149,7 +149,7 @@ test('the interval holds even a lift of 100% at every look in 95% of runs', pati
   const random = new Random(5);
   const converts = (arm: string) => Number(random.fraction() < (arm === 'A' ? 0.05 : 0.1));
   function misses(review: Review, { measures }) {
-    const interval = review.arms[1] && review.compare(review.arms[1], measures[0]).liftInterval();
+    const interval = review.arms[1] && review.compare(1, measures[0]).liftInterval();
     return interval !== undefined && (interval.low > 1 || interval.high < 1);
   }
   expectShare('a missed lift', 'at most', 0.05, RUNS, () => everHolds(UNITS, 0.5, random, converts, misses));
