@@ -6,7 +6,10 @@ import { Table } from '../../src/pipeline/state/table.js';
 test.for([0, 1])('a key that is kept decoded holds on to its label while its entry shifts (%i)', (head) => {
   const statsCodec = { write: ({ text }, out) => out.text(text), read: (from) => ({ text: from.text() }) };
   const model = { keepsDecoded: true, statsCodec, empty: () => ({ text: 'x'.repeat(head) }) };
-  const keys = new ModelKeys({ name: 'm', generation: 1 }, model, {}, new Table(undefined, 1), undefined);
+  const keys = new ModelKeys({ name: 'm', generation: 1 }, model, {}, new Table(undefined, 1), undefined, {
+    keys: 1,
+    bytes: 1000,
+  });
   const key = Span.of('k');
   const grow = (label?: string) => {
     keys.open(key);

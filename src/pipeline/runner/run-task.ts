@@ -103,6 +103,12 @@ class TaskLoops {
     return plan.startedAtMs !== undefined && stageOf(source, plan.topics) === 'resolve';
   }
 
+  /** A store in memory is not held up by a large commit, and every commit has large keys encoded anew. */
+  private get commitBytesMax(): number {
+    if (this.isUnshared) return UNSHARED_BYTES_MAX;
+    return this.options.plan.startedAtMs === undefined ? COMMIT_BYTES_MAX : this.options.cacheBytesMax();
+  }
+
   /** Emits after each commit. */
   run(): Observable<unknown> {
     const { plan, source, runtime, stop$ } = this.options;
@@ -161,8 +167,7 @@ class TaskLoops {
         runtime.monitor?.published(source, batch, offset);
         this.report('published', offset);
       });
-      const bytesMax = this.isUnshared ? UNSHARED_BYTES_MAX : COMMIT_BYTES_MAX;
-      this.uncommitted$.next(task.state.changedBytes >= bytesMax ? 'full' : 'some');
+      this.uncommitted$.next(task.state.changedBytes >= this.commitBytesMax ? 'full' : 'some');
       await room;
       await runtime.letAppendsOut?.();
       return true;

@@ -7,7 +7,7 @@ import { isSuperseded, type Plan, stampId } from '../plan/plan.js';
 import type { Log, Source } from '../ports/log.js';
 import type { TaskState } from '../state/task-state.js';
 import { Agenda } from '../studies/agenda.js';
-import { ModelKeys } from './model-keys.js';
+import { ModelKeys, type Room } from './model-keys.js';
 import {
   Change,
   type Erasure,
@@ -22,6 +22,9 @@ import { type Output, OUTPUT_BYTES } from './stage.js';
 
 /** A shard lists this many of a model's keys for study. It finds any more in the store. */
 const AGENDA_KEYS_MAX = 4096;
+/** For each model's decoded keys. A file has one shard, which gets the room of a worker's usual four. */
+const SHARD_ROOM: Room = { keys: 4096, bytes: 16 * 2 ** 20 };
+const FILE_ROOM: Room = { keys: 4 * SHARD_ROOM.keys, bytes: 4 * SHARD_ROOM.bytes };
 
 /** Applies the observations of one shard to their keys, and publishes a prediction for each. */
 export class LearnStage extends ShardStage {
@@ -41,11 +44,13 @@ export class LearnStage extends ShardStage {
     private readonly publisher: Publisher,
   ) {
     super(plan, source, state);
-    const agendaKeysMax = plan.startedAtMs === undefined ? AGENDA_KEYS_MAX : Infinity;
+    const [agendaKeysMax, room] =
+      plan.startedAtMs === undefined ? [AGENDA_KEYS_MAX, SHARD_ROOM] : [Infinity, FILE_ROOM];
     for (const planned of plan.models) {
       this.handle(planned, (held, table) => {
         const model = held.fitted ? modelOf(plan.config, planned.name, held.fitted.prior) : planned.model;
-        const keys = new ModelKeys(planned, model, held, table, model.study && new Agenda(model.study, agendaKeysMax));
+        const agenda = model.study && new Agenda(model.study, agendaKeysMax);
+        const keys = new ModelKeys(planned, model, held, table, agenda, room);
         const isScored = planned.settings.score;
         this.keys.set(stampId(planned), keys);
         return (observation) => this.learn(keys, isScored, observation);

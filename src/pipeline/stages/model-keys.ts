@@ -9,8 +9,11 @@ import { type KeyValues, KeyState } from './key-state.js';
 import type { Finding } from './observations.js';
 import type { HeldModel } from './shard-stage.js';
 
-/** At most this many keys stay decoded, or as many as were stored in this many bytes. */
-const DECODED = { keys: 4096, bytes: 16 * 1024 * 1024 };
+/** How many keys may stay decoded, and in how many bytes they may have been stored. */
+export interface Room {
+  keys: number;
+  bytes: number;
+}
 
 /** A key's bytes as a string, for use in a Map. */
 export function idOf({ bytes, start, end }: Span): string {
@@ -38,6 +41,7 @@ export class ModelKeys {
     readonly held: HeldModel,
     readonly table: Table,
     readonly agenda: Agenda | undefined,
+    private readonly room: Room,
   ) {
     this.state = new KeyState(planned.name, planned.generation, model);
     this.needsIds = model.keepsDecoded === true || agenda !== undefined;
@@ -125,7 +129,7 @@ export class ModelKeys {
       return;
     }
     // Making room would cost more than it saves. The busiest keys come first after a commit, so they have theirs.
-    if (decoded.size >= DECODED.keys || this.decodedBytes >= DECODED.bytes) return this.put();
+    if (decoded.size >= this.room.keys || this.decodedBytes >= this.room.bytes) return this.put();
     // The label may lie in the page that `put` rewrites.
     decoded.set(this.id, { values: state.detach(undefined), isAhead: false });
     this.put();
