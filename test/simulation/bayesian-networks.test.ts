@@ -8,8 +8,10 @@ import type { Random } from './random.js';
 import { drawScenario, type Event, INPUT, type Scenario } from './scenario.js';
 import { Simulation } from './simulation.js';
 
-const { SEED, SEEDS = '300' } = process.env;
-const seeds = SEED ? [Number(SEED)] : Array.from({ length: Math.ceil(Number(SEEDS) / 40) }, (_, seed) => seed);
+const { SEED, SEEDS = '300', FIRST_SEED = '0' } = process.env;
+const seeds = SEED
+  ? [Number(SEED)]
+  : Array.from({ length: Math.ceil(Number(SEEDS) / 40) }, (_, i) => Number(FIRST_SEED) + i);
 
 const shared = { type: 'network', variables: ['colour', { expr: 'score > 0' }, { name: 'again', expr: 'colour' }] };
 const MODELS = {

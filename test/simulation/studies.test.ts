@@ -8,8 +8,10 @@ import type { Random } from './random.js';
 import { drawScenario, type Event, INPUT, type Input } from './scenario.js';
 import { Simulation } from './simulation.js';
 
-const { SEED, SEEDS = '300' } = process.env;
-const seeds = SEED ? [Number(SEED)] : Array.from({ length: Math.ceil(Number(SEEDS) / 25) }, (_, seed) => seed);
+const { SEED, SEEDS = '300', FIRST_SEED = '0' } = process.env;
+const seeds = SEED
+  ? [Number(SEED)]
+  : Array.from({ length: Math.ceil(Number(SEEDS) / 25) }, (_, i) => Number(FIRST_SEED) + i);
 
 /** Long enough for every key to fall quiet and have a slow study, one after another. */
 const LAST_STUDIES_MS = 20_000;
