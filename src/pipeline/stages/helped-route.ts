@@ -1,4 +1,4 @@
-import type { Plan } from '../plan/plan.js';
+import { type Plan, stampOf } from '../plan/plan.js';
 import type { Batch, Position, Source } from '../ports/log.js';
 import type { Runtime } from '../ports/runtime.js';
 import type { RoutedSlice, RouteTask } from './route-helper.js';
@@ -22,9 +22,7 @@ export class HelpedRouteStage extends RouteStage {
   ) {
     super(plan, source, stored, start, runtime.registry);
     const { config, topics, ledger, shards, sources, publishes } = plan;
-    const models = plan.models.map(({ name, generation, definition, settings }) => {
-      return { name, generation, definition, settings };
-    });
+    const models = plan.models.map((planned) => ({ ...stampOf(planned), settings: planned.settings }));
     this.task = {
       opening: runtime.uniqueId(),
       plan: { config, topics, ledger, shards, sources, publishes, models },
@@ -37,9 +35,12 @@ export class HelpedRouteStage extends RouteStage {
     if (!this.routed) await super.prepare(batch);
   }
 
-  override *step(batch: Batch): Generator<Output[]> {
-    if (!this.routed) yield* super.step(batch);
-    for (const { outputs, progress } of this.routed?.splice(0) ?? []) {
+  override step(batch: Batch): Generator<Output[]> {
+    return this.routed ? this.adopt(this.routed.splice(0)) : super.step(batch);
+  }
+
+  private *adopt(slices: RoutedSlice[]): Generator<Output[]> {
+    for (const { outputs, progress } of slices) {
       this.resume(progress);
       yield outputs;
     }
